@@ -1,0 +1,17 @@
+package dev.larder;
+
+import javax.cache.CacheException;
+
+/** A write does not fit, and nothing may be evicted for it. The write changed nothing. */
+public class CacheFullException extends CacheException {
+    private static final long serialVersionUID = 1L;
+
+    /**
+     * Creates the exception.
+     *
+     * @param message names the cache, the cause and the way out
+     */
+    public CacheFullException(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.larder;
+
+import dev.larder.internal.support.Arguments;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import javax.cache.expiry.ExpiryPolicy;
+import org.jspecify.annotations.Nullable;
+
+/** Larder's three expiry policies. Each is also a standard {@link ExpiryPolicy}. */
+public final class Expiry implements ExpiryPolicy, Serializable {
+    private static final long serialVersionUID = 1L;
+
+    /** What restarts an entry's clock. */
+    public enum Kind {
+        /** Nothing: entries stay until they are evicted or removed. */
+        NEVER,
+        /** Every write. */
+        ABSOLUTE,
+        /** Every write and every read. */
+        SLIDING
+    }
+
+    private static final Expiry NEVER = new Expiry(Kind.NEVER, Duration.ZERO);
+
+    /** What restarts the clock. */
+    private final Kind kind;
+
+    /** The lifetime; zero for never. */
+    private final Duration time;
+
+    private Expiry(Kind kind, Duration time) {
+        this.kind = kind;
+        this.time = time;
+    }
+
+    /** {@return the policy under which entries stay until they are evicted or removed} */
+    public static Expiry never() {
+        return NEVER;
+    }
+
+    /**
+     * {@return the policy under which an entry expires a fixed time after its last write}
+     *
+     * @param time the lifetime, above zero
+     */
+    public static Expiry absolute(Duration time) {
+        return new Expiry(Kind.ABSOLUTE, Arguments.positive(time, "time"));
+    }
+
+    /**
+     * {@return the policy under which an entry expires a fixed time after its last write or read}
+     *
+     * @param time the lifetime, above zero
+     */
+    public static Expiry sliding(Duration time) {
+        return new Expiry(Kind.SLIDING, Arguments.positive(time, "time"));
+    }
+
+    /** {@return what restarts an entry's clock} */
+    public Kind kind() {
+        return kind;
+    }
+
+    /** {@return the lifetime, or zero for {@link #never}} */
+    public Duration time() {
+        return time;
+    }
+
+    @Override
+    public javax.cache.expiry.Duration getExpiryForCreation() {
+        long nanos = Arguments.saturatedNanos(time);
+        if (kind == Kind.NEVER || nanos == Long.MAX_VALUE) {
+            return javax.cache.expiry.Duration.ETERNAL;
+        }
+        // JCache counts in milliseconds, and zero would mean "expired", so round up.
+        return new javax.cache.expiry.Duration(TimeUnit.MILLISECONDS, (nanos - 1) / 1_000_000 + 1);
+    }
+
+    @Override
+    public javax.cache.expiry.@Nullable Duration getExpiryForAccess() {
+        return kind == Kind.SLIDING ? getExpiryForCreation() : null;
+    }
+
+    @Override
+    public javax.cache.expiry.@Nullable Duration getExpiryForUpdate() {
+        return kind == Kind.NEVER ? null : getExpiryForCreation();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Expiry that && kind == that.kind && time.equals(that.time);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(kind, time);
+    }
+
+    @Override
+    public String toString() {
+        return kind == Kind.NEVER ? "never" : (kind == Kind.ABSOLUTE ? "absolute " : "sliding ") + time;
+    }
+}

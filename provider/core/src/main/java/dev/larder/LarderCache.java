@@ -1,0 +1,114 @@
+package dev.larder;
+
+import java.time.Duration;
+import javax.cache.Cache;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cache with timeouts, versions, locks, staleness-bounded reads and metrics, as {@link Cache#unwrap} gives it.
+ *
+ * <p>Every write here is an ordinary one to writers, listeners and statistics. A timeout or a lease of zero or less is
+ * an {@link IllegalArgumentException}, and a null argument a {@link NullPointerException}.
+ *
+ * @param <K> the type of keys
+ * @param <V> the type of values
+ */
+public interface LarderCache<K, V> extends Cache<K, V> {
+    /**
+     * Writes an entry with a lifetime of its own, which holds until the next plain write.
+     *
+     * @param key the key
+     * @param value the value
+     * @param timeout replaces the policy's duration; in a sliding cache the entry slides by it
+     */
+    void put(K key, V value, Duration timeout);
+
+    /**
+     * Writes an entry with a lifetime of its own, unless the key is present.
+     *
+     * @param key the key
+     * @param value the value
+     * @param timeout replaces the policy's duration
+     * @return whether the key was absent
+     */
+    boolean putIfAbsent(K key, V value, Duration timeout);
+
+    /**
+     * Starts a new timeout now, and changes neither version nor age.
+     *
+     * @param key the key
+     * @param timeout replaces the policy's duration
+     * @return false for an absent key
+     */
+    boolean resetTimeout(K key, Duration timeout);
+
+    /**
+     * Reads an entry with its version, age and time left. This counts as a read, but never loads.
+     *
+     * @param key the key
+     * @return the entry, or null if the key is absent
+     */
+    @Nullable
+    LarderEntry<K, V> getEntry(K key);
+
+    /**
+     * Writes only if the entry has not been written since it had this version.
+     *
+     * @param key the key
+     * @param version from {@link LarderEntry#version}
+     * @param value the new value
+     * @return whether the version matched
+     */
+    boolean replaceIfVersion(K key, long version, V value);
+
+    /**
+     * Removes only if the entry has not been written since it had this version.
+     *
+     * @param key the key
+     * @param version from {@link LarderEntry#version}
+     * @return whether the version matched
+     */
+    boolean removeIfVersion(K key, long version);
+
+    /**
+     * Locks a present key without waiting.
+     *
+     * @param key the key
+     * @param lease the time after which the lock ends by itself
+     * @return the lock, or null if the key is absent
+     * @throws EntryLockedException if the key is locked
+     */
+    @Nullable
+    EntryLock<V> getAndLock(K key, Duration lease);
+
+    /**
+     * Locks a key, present or not.
+     *
+     * @param key the key
+     * @param lease the time after which the lock ends by itself
+     * @param wait how long to wait for another lock to end; zero or more, in real time
+     * @return the lock
+     * @throws EntryLockedException if the wait runs out
+     */
+    EntryLock<V> lock(K key, Duration lease, Duration wait);
+
+    /**
+     * Reads a value that is younger than the bound, from the cache or else from the read-through loader.
+     *
+     * @param key the key
+     * @param maxStaleness from zero to 3,653 days
+     * @return the value, or null if there is none that is young enough
+     */
+    @Nullable
+    V get(K key, Duration maxStaleness);
+
+    /**
+     * {@return a view whose reads and writes follow the options}
+     *
+     * @param options staleness, consistency, session and bypass
+     */
+    CacheView<K, V> with(RequestOptions options);
+
+    /** {@return a snapshot of the cache's metrics} */
+    CacheMetrics metrics();
+}

@@ -1,0 +1,20 @@
+package dev.larder;
+
+import javax.cache.CacheManager;
+
+/** Larder's cache manager, as {@link CacheManager#unwrap} gives it. */
+public interface LarderCacheManager extends CacheManager {
+    /**
+     * Tells the observer of every cache that is open now, and of every one that opens or closes from now on.
+     *
+     * @param observer called on the thread that opens or closes the cache
+     */
+    void addObserver(CacheObserver observer);
+
+    /**
+     * Stops telling the observer of caches.
+     *
+     * @param observer one that was given to {@link #addObserver}
+     */
+    void removeObserver(CacheObserver observer);
+}

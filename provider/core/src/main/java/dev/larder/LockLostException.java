@@ -1,0 +1,17 @@
+package dev.larder;
+
+import javax.cache.CacheException;
+
+/** The {@link EntryLock} was broken, has lapsed or was released already. The call changed nothing. */
+public class LockLostException extends CacheException {
+    private static final long serialVersionUID = 1L;
+
+    /**
+     * Creates the exception.
+     *
+     * @param message names the cache, the cause and the way out
+     */
+    public LockLostException(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.larder;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs queries against the data that a cache fronts.
+ *
+ * @param <R> the type of results
+ */
+@FunctionalInterface
+public interface QuerySource<R> {
+    /**
+     * Fetches one page.
+     *
+     * @param query the query
+     * @param continuation null for the first page, else what this source put in the previous page
+     * @return the page, never null
+     */
+    Page<R> fetch(Query<R> query, @Nullable String continuation);
+}

@@ -1,0 +1,32 @@
+package dev.larder;
+
+import java.util.OptionalDouble;
+
+/** A prediction of the hit rate at other capacities, from a sample of the keys that were read. */
+public interface SizingAdvice {
+    /** The advice in a word. */
+    enum Verdict {
+        /** More capacity would raise the hit rate clearly. */
+        TOO_SMALL,
+        /** More capacity would gain little, and less would cost hits. */
+        ABOUT_RIGHT,
+        /** Half the capacity would hit about as often. */
+        TOO_LARGE,
+        /** Few keys are read twice, so no capacity helps. */
+        READS_RARELY_REPEAT,
+        /** Too few reads were seen, or statistics are off. */
+        NOT_ENOUGH_DATA
+    }
+
+    /**
+     * Predicts a hit rate.
+     *
+     * @param timesCapacity a multiple of today's capacity, from 0.25 to 4
+     * @return the rate from 0 to 1, or nothing if there is not enough data
+     * @throws IllegalArgumentException if the multiple is out of range
+     */
+    OptionalDouble hitRateAt(double timesCapacity);
+
+    /** {@return the advice in a word} */
+    Verdict verdict();
+}

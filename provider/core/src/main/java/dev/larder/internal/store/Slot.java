@@ -1,0 +1,79 @@
+package dev.larder.internal.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One key, held by one thread for one operation. It must be closed.
+ *
+ * <p>From the first question ({@link #value}, {@link #version}, {@link #lease}, {@link #acceptsLoad} or
+ * {@link #reserve}) until it is closed, no one else changes the key. A remote store may put off taking the key until
+ * then, so that a change that asks nothing costs one round trip.
+ */
+public interface Slot extends AutoCloseable {
+    /** The token of no lease. */
+    long NO_LEASE = 0;
+
+    /** The live value in stored form, or null. */
+    @Nullable
+    Object value();
+
+    /** The version of the live value. */
+    long version();
+
+    /** Takes the key now, and notes that users' code runs next, so any time may pass before the next call. */
+    void beforeUserCode();
+
+    /**
+     * Makes sure that a {@link #set} of this weight will find room, until the slot is closed. The age and version of
+     * that write count from now. {@code set} makes the same check itself if this was not called.
+     *
+     * @throws StoreException if the store is full
+     */
+    void reserve(long weight);
+
+    /**
+     * Whether nothing that only the store can know of has overtaken the load. If so, the next {@link #set} is that
+     * load's: its age counts from the load's start, and it keeps the lease's entry but ends the lease.
+     *
+     * @param ticket from {@link Store#beginLoad}
+     */
+    boolean acceptsLoad(long ticket);
+
+    /**
+     * Stores a value with a new version, and ends any lease.
+     *
+     * @param life above zero, {@link Lifetimes#FOREVER}, or {@link Lifetimes#UNCHANGED} for a present key; zero makes
+     *     the entry expire at once
+     * @param ownTimeout whether accesses renew the entry by this life instead of by {@link Lifetimes#onAccess}
+     * @throws StoreException if the store is full
+     */
+    void set(Object value, long weight, long life, boolean ownTimeout);
+
+    /** Drops the value and ends any lease; true if there was a live value. */
+    boolean remove();
+
+    /** Counts as a read of the live value: a use for eviction and an access for {@link Lifetimes}. */
+    void access();
+
+    /** Counts as a use of the live value for eviction alone. */
+    void use();
+
+    /** Gives the live value a timeout of its own from now, and keeps its version and age. */
+    void retime(long life);
+
+    /** Whether the live value has a timeout of its own. */
+    boolean hasOwnTimeout();
+
+    /** The token of the running lease, or {@link #NO_LEASE}. */
+    long lease();
+
+    /** Starts a lease on a key that has none, and returns its token. */
+    long beginLease(long length);
+
+    /** Ends the lease. A value past its deadline expires. */
+    void endLease();
+
+    /** Releases the key. Closing twice is harmless. */
+    @Override
+    void close();
+}

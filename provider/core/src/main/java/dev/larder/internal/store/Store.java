@@ -1,0 +1,100 @@
+package dev.larder.internal.store;
+
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place that keeps entries: the heap engine, or Redis. It knows deadlines, versions, leases and capacity, and none
+ * of JCache's rules.
+ *
+ * <p>Keys are users' keys or {@link PageKey}s, and match by {@code equals}. A store copies a key with its
+ * {@link #copier} before it keeps it. Values go in and come out in stored form. Times are durations in nanoseconds,
+ * because each store has a clock of its own. No method returns an expired entry.
+ */
+public interface Store {
+    /** What makes the stored form of values, and the copies of keys. */
+    Copier copier();
+
+    /** The value, or null. A hit is a use for eviction and an access for {@link Lifetimes}. */
+    @Nullable
+    Object read(Object key);
+
+    /** As {@link #read(Object)}, but an entry that {@link Snapshot#satisfies} would refuse is left untouched. */
+    @Nullable
+    Object read(Object key, long maxAge, long leastVersion);
+
+    /** As {@link #read(Object, long, long)} for each key, in order. */
+    default @Nullable Object[] readAll(List<?> keys, long maxAge, long leastVersion) {
+        @Nullable Object[] values = new Object[keys.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = read(keys.get(i), maxAge, leastVersion);
+        }
+        return values;
+    }
+
+    /** As {@link #read(Object)}, with the entry's version and times. */
+    @Nullable
+    Snapshot readEntry(Object key);
+
+    /** The entry, without using it. */
+    @Nullable
+    Snapshot peek(Object key);
+
+    default boolean contains(Object key) {
+        return peek(key) != null;
+    }
+
+    /** True only if the key has no value, lease or holder, and finding that out is cheaper than {@link #hold}. */
+    default boolean isSurelyVacant(Object key) {
+        return false;
+    }
+
+    /**
+     * Takes a key, present or not, for one operation. This waits for an earlier holder of that key alone.
+     *
+     * @throws StoreException if the wait could never end, or was interrupted
+     */
+    Slot hold(Object key);
+
+    /** Takes distinct keys together, without deadlock, and gives their slots in the same order. */
+    List<Slot> holdAll(List<?> keys);
+
+    /**
+     * Runs work that holds, changes and releases one key after another. A remote store may send the changes that need
+     * no answer together; all have been applied when this returns.
+     */
+    default void pipeline(Runnable work) {
+        work.run();
+    }
+
+    /** Notes that the source is about to be asked for the key. Give the result to {@link Slot#acceptsLoad}. */
+    long beginLoad(Object key);
+
+    /** A version above that of every write or load begun so far, and no higher than that of any begun later. */
+    long mark();
+
+    /** Waits, holding nothing, until the key's lease may have ended, and no longer than the given time. */
+    void awaitLeaseEnd(Object key, long nanos);
+
+    /** The keys, each stable one exactly once, perhaps with some that have no live value. Do not change them. */
+    Iterator<Object> keys();
+
+    /** Drops every entry and lease, and tells the observer nothing. */
+    void clear();
+
+    /** Says whether listeners want this store's own events, and whether one of them would run on the calling thread. */
+    void setListening(boolean any, boolean synchronously);
+
+    Usage usage();
+
+    /** Frees what this JVM holds. Shared entries stay unless {@code destroy} is set. The observer hears no more. */
+    void close(boolean destroy);
+
+    /**
+     * What a store holds now.
+     *
+     * @param capacity about how many entries would fit, or 0 if that is unknown
+     */
+    record Usage(long entries, long bytes, long capacity) {}
+}

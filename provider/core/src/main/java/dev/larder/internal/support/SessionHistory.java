@@ -1,0 +1,136 @@
+package dev.larder.internal.support;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For each node that a session has met, the point in that node's own history from which its copies count.
+ *
+ * <p>Forgetting a node is always safe: the next meeting trusts nothing from before it. That keeps tokens short, and it
+ * is how a write through one node makes the session distrust the others.
+ */
+public final class SessionHistory {
+    private static final byte FORMAT = 1;
+    private static final int MOST_NODES = 16;
+    private static final int POINT_BYTES = 3 * Long.BYTES;
+    private static final int FRAME_BYTES = 1 + Integer.BYTES;
+    private static final int LONGEST_TOKEN = (FRAME_BYTES + MOST_NODES * POINT_BYTES) * 4 / 3 + 1;
+
+    private static volatile @Nullable Function<Object, SessionHistory> accessor;
+
+    /** Items count from one point. Pages count from a later one after a write, since writes do not update them. */
+    public record Point(long node, long items, long pages) {}
+
+    /** Oldest meeting first. Replaced, never changed, under this object's monitor. */
+    private volatile List<Point> points = List.of();
+
+    /** Lets the rules reach a session's history, which the API does not show. */
+    public static void exposeThrough(Function<Object, SessionHistory> sessionAccessor) {
+        accessor = sessionAccessor;
+    }
+
+    public static SessionHistory of(Object session) {
+        return Objects.requireNonNull(accessor).apply(session);
+    }
+
+    /** The point from which the node's copies count, which is now if the session does not know the node. */
+    public Point meet(long node, LongSupplier now) {
+        while (true) {
+            List<Point> seen = points;
+            Point known = find(seen, node);
+            if (known != null) {
+                return known;
+            }
+            long mark = now.getAsLong();
+            List<Point> next = new ArrayList<>(seen.subList(seen.size() == MOST_NODES ? 1 : 0, seen.size()));
+            next.add(new Point(node, mark, mark));
+            replace(seen, next);
+        }
+    }
+
+    /** Records that a write through the node has ended. */
+    public void wrote(long node, LongSupplier now) {
+        while (true) {
+            List<Point> seen = points;
+            Point known = find(seen, node);
+            long mark = now.getAsLong();
+            if (replace(seen, List.of(new Point(node, known == null ? mark : known.items(), mark)))) {
+                return;
+            }
+        }
+    }
+
+    /** Fails if another thread wrote meanwhile, since a point taken before that write would vouch for too much. */
+    @SuppressWarnings("ReferenceEquality")
+    private synchronized boolean replace(List<Point> seen, List<Point> next) {
+        if (points != seen) {
+            return false;
+        }
+        points = next;
+        return true;
+    }
+
+    private static @Nullable Point find(List<Point> points, long node) {
+        for (int i = 0; i < points.size(); i++) {
+            if (points.get(i).node() == node) {
+                return points.get(i);
+            }
+        }
+        return null;
+    }
+
+    /** URL-safe Base64 of the format byte, the points and a CRC-32 of both. */
+    public String token() {
+        List<Point> seen = points;
+        ByteBuffer bytes =
+                ByteBuffer.allocate(FRAME_BYTES + seen.size() * POINT_BYTES).put(FORMAT);
+        seen.forEach(point -> bytes.putLong(point.node()).putLong(point.items()).putLong(point.pages()));
+        byte[] array = new byte[bytes.capacity()];
+        bytes.flip().get(array, 0, array.length - Integer.BYTES);
+        ByteBuffer.wrap(array).putInt(array.length - Integer.BYTES, checksum(array));
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(array);
+    }
+
+    public static SessionHistory parse(String token) {
+        if (token.length() > LONGEST_TOKEN) {
+            throw malformed("it is longer than " + LONGEST_TOKEN + " characters");
+        }
+        byte[] array;
+        try {
+            array = Base64.getUrlDecoder().decode(token);
+        } catch (IllegalArgumentException e) {
+            throw malformed("it is not URL-safe Base64");
+        }
+        ByteBuffer bytes = ByteBuffer.wrap(array);
+        if (array.length % POINT_BYTES != FRAME_BYTES
+                || bytes.getInt(array.length - Integer.BYTES) != checksum(array)
+                || bytes.get() != FORMAT) {
+            throw malformed("it was cut short or changed");
+        }
+        List<Point> points = new ArrayList<>();
+        while (bytes.remaining() >= POINT_BYTES) {
+            points.add(new Point(bytes.getLong(), bytes.getLong(), bytes.getLong()));
+        }
+        SessionHistory history = new SessionHistory();
+        history.points = points;
+        return history;
+    }
+
+    private static int checksum(byte[] framed) {
+        CRC32 crc = new CRC32();
+        crc.update(framed, 0, framed.length - Integer.BYTES);
+        return (int) crc.getValue();
+    }
+
+    private static IllegalArgumentException malformed(String reason) {
+        return new IllegalArgumentException("token is malformed: " + reason
+                + ". Pass what Session.token() returned, or begin again with Session.start().");
+    }
+}
