@@ -31,6 +31,6 @@ public record LocalCacheSettings(long maxEntries, Duration timeout, boolean noti
 
     /** {@return 10,000 copies for 300 seconds each, with notifications, polled every 300 seconds if not pushed} */
     public static LocalCacheSettings defaults() {
-        return new LocalCacheSettings(10_000, Duration.ofSeconds(300), true, Duration.ofSeconds(300));
+        return new LocalCacheSettings(10_000, Duration.ofMinutes(5), true, Duration.ofMinutes(5));
     }
 }
