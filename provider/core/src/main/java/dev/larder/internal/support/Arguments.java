@@ -47,7 +47,7 @@ public final class Arguments {
 
     /** A duration that is not negative, in nanoseconds; {@code Long.MAX_VALUE} from 292 years on. */
     public static long saturatedNanos(Duration value) {
-        long seconds = value.getSeconds();
+        long seconds = value.toSeconds();
         return seconds >= SATURATING_SECONDS ? Long.MAX_VALUE : seconds * 1_000_000_000 + value.toNanosPart();
     }
 }
