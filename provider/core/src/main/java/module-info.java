@@ -2,8 +2,10 @@
 module dev.larder {
     requires transitive cache.api;
     requires java.management;
+    requires java.xml;
     requires jdk.unsupported;
     requires typesafe.config;
+    requires static java.logging; // The tests read the log through it.
     requires static transitive org.jspecify;
 
     exports dev.larder;

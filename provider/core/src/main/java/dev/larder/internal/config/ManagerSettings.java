@@ -2,6 +2,9 @@ package dev.larder.internal.config;
 
 import dev.larder.LarderConfiguration;
 import java.net.URI;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.Set;
@@ -9,41 +12,90 @@ import javax.cache.configuration.CompleteConfiguration;
 import javax.cache.configuration.MutableConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** What configuration files and properties say about one cache manager. */
+/**
+ * What configuration files and properties say about one cache manager. Immutable once loaded.
+ *
+ * <p>With no file and no property this is on the way from the JVM's start to the first read, so that path loads no
+ * parser and links no lambda.
+ */
 public final class ManagerSettings {
+    /** Free of the characters that Micrometer fails to escape in MBean names. */
     public static final URI DEFAULT_URI = URI.create("larder:default");
 
-    private ManagerSettings() {}
+    private final List<Declarations> weakestFirst;
+    private final Warnings warnings;
+    private final Set<String> declared = new LinkedHashSet<>();
+    private final OptionalLong memoryBudget;
+    private final boolean createsMissingCaches;
+    private final boolean separateManagers;
 
-    public static ManagerSettings load(URI uri, ClassLoader loader, Properties properties) {
-        return new ManagerSettings();
+    private ManagerSettings(List<Declarations> weakestFirst, Warnings warnings) {
+        this.weakestFirst = weakestFirst;
+        this.warnings = warnings;
+        Layer manager = new Layer();
+        for (Declarations source : weakestFirst) {
+            manager.cover(source.manager());
+            declared.addAll(source.declared());
+        }
+        Long budget = manager.get(Setting.MEMORY_BUDGET);
+        memoryBudget = budget == null ? OptionalLong.empty() : OptionalLong.of(budget);
+        createsMissingCaches = manager.get(Setting.CREATE_MISSING_CACHES, false);
+        separateManagers = manager.get(Setting.SEPARATE_MANAGERS, false);
+        for (String name : declared) {
+            settingsOf(name).check();
+        }
     }
 
+    /**
+     * Reads the file that the URI names, or else those on the class path; then system properties, then the manager's.
+     *
+     * @throws javax.cache.CacheException if a file is missing, or a setting is wrong or cannot be honoured
+     */
+    public static ManagerSettings load(URI uri, ClassLoader loader, Properties properties) {
+        Warnings warnings = new Warnings();
+        return new ManagerSettings(new Sources(loader, warnings).read(uri, properties), warnings);
+    }
+
+    /** The bytes that this manager's unbounded caches share, if they do not share the JVM's budget. */
     public OptionalLong memoryBudget() {
-        return OptionalLong.empty();
+        return memoryBudget;
     }
 
     public boolean createsMissingCaches() {
-        return false;
+        return createsMissingCaches;
     }
 
+    /** Whether every request for a manager gets a new one. */
     public boolean separateManagers() {
-        return false;
+        return separateManagers;
     }
 
+    /** The caches that exist from the manager's start. */
     public Set<String> declaredCaches() {
-        return Set.of();
+        return Collections.unmodifiableSet(declared);
     }
 
+    /** A new configuration: the code's, with the files' settings wherever the code left a default. */
+    @SuppressWarnings("unchecked") // A file names classes, whose type arguments cannot be checked.
     public <K, V> LarderConfiguration<K, V> resolve(String name, @Nullable CompleteConfiguration<K, V> fromCode) {
-        return new LarderConfiguration<>(fromCode == null ? new MutableConfiguration<>() : fromCode);
+        LarderConfiguration<K, V> configuration =
+                new LarderConfiguration<>(fromCode == null ? new MutableConfiguration<>() : fromCode);
+        if (!weakestFirst.isEmpty()) {
+            settingsOf(name).applyTo((LarderConfiguration<Object, Object>) configuration);
+        }
+        return configuration;
     }
 
     public boolean isExemptFromBudget(String name) {
-        return name.endsWith("default-update-timestamps-region");
+        return TimestampsRegion.isNamed(name);
     }
 
+    /** Whether the cache's byte bound stands for a tier outside the heap, and so may be more than the heap holds. */
     public boolean isCappedByBudget(String name) {
-        return false;
+        return !weakestFirst.isEmpty() && settingsOf(name).isCappedByBudget();
+    }
+
+    private CacheSettings settingsOf(String name) {
+        return new CacheSettings(name, weakestFirst, warnings);
     }
 }

@@ -1,0 +1,142 @@
+package dev.larder.internal.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.larder.testing.Task;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.cache.CacheException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LimitsTest extends Workspace {
+    @ParameterizedTest
+    @ValueSource(strings = {"a.conf", "a.xml"})
+    void fileOverTheSizeLimitIsRefused(String name) {
+        assertThatThrownBy(() -> load(name, " ".repeat(ConfigFile.MOST_BYTES + 1)))
+                .hasMessageContainingAll(name, "1 MiB");
+    }
+
+    @Test
+    void fileAtTheSizeLimitIsRead() {
+        String text = "larder.caches.a {}\n#";
+
+        assertThat(load("a.conf", text + " ".repeat(ConfigFile.MOST_BYTES - text.length()))
+                        .declaredCaches())
+                .containsExactly("a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {65, 50_000})
+    void deepNestingIsRefused(int depth) {
+        for (String text : List.of(
+                "a{".repeat(depth) + "}".repeat(depth),
+                "a=" + "[".repeat(depth) + "]".repeat(depth),
+                "a.".repeat(depth) + "a=1",
+                "<config>".repeat(depth) + "</config>".repeat(depth))) {
+            assertThatThrownBy(() -> load("deep", text))
+                    .isInstanceOf(CacheException.class)
+                    .hasMessageContaining("64 levels");
+        }
+    }
+
+    @Test
+    void fileThatIncludesItselfIsRefused() {
+        assertThatThrownBy(() -> load("a.conf", "include \"a.conf\"")).hasMessageContaining("includes itself");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a%2$d = ${a%1$d}${a%1$d}", "a%2$d = [${a%1$d}, ${a%1$d}]", "a0 = ${a0}${a0}"})
+    void substitutionsThatDoubleAreRefused(String line) {
+        StringBuilder text = new StringBuilder("larder {}\na0 = x\n");
+        for (int i = 0; i < 60; i++) {
+            text.append(line.formatted(i, i + 1)).append('\n');
+        }
+
+        assertThatThrownBy(() -> load("a.conf", text.toString())).hasMessageContaining("4 MiB");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "include \"@a.conf\"",
+                "include url(\"@a.conf\")",
+                "include \"jar:@a.jar!/a.conf\"",
+                "<!DOCTYPE config SYSTEM '@a.dtd'><config/>",
+                "<!DOCTYPE config [<!ENTITY e SYSTEM '@e'>]><config>&e;</config>",
+                "<!DOCTYPE config [<!ENTITY % e SYSTEM '@e'> %e;]><config/>"
+            })
+    void whatWouldBeFetchedIsRefused(String text) throws IOException {
+        try (Server server = new Server()) {
+            assertThatThrownBy(() -> load("a", text.replace("@", server.address())))
+                    .hasMessageMatching(".*(no include over the network|no DTD).*");
+            assertThat(server.requests).hasValue(0);
+        }
+    }
+
+    @Test
+    void schemaIsNotFetched() throws IOException {
+        try (Server server = new Server()) {
+            String text = sample("ehcache.xml").replace("absent.xsd", server.address() + "a.xsd");
+
+            assertThat(load("a.xml", text).declaredCaches()).contains("plain");
+            assertThat(server.requests).hasValue(0);
+        }
+    }
+
+    @Test
+    void urlThatTheManagerIsGivenIsFetchedAndItsPasswordIsNotShown() throws IOException {
+        try (Server server = new Server()) {
+            URI uri = URI.create(server.address().replace("//", "//user:hunter2@") + "a.conf?token=hunter2");
+
+            assertThatThrownBy(() -> load(uri))
+                    .hasMessageContaining("a.conf, line 1: larder.served")
+                    .hasMessageNotContaining("hunter2");
+        }
+    }
+
+    @Test
+    void entityDeclarationsAreRefusedButAnEmptyDoctypeIsNot() {
+        assertThatThrownBy(() -> load("a.xml", "<!DOCTYPE config [<!ENTITY e 'x'>]><config/>"))
+                .hasMessageContaining("no DTD");
+        assertThat(load("a.xml", "<!DOCTYPE xml><config><cache alias='a'/></config>")
+                        .declaredCaches())
+                .containsExactly("a");
+    }
+
+    /** Answers every request on the loopback interface with one line of HOCON. */
+    private static final class Server implements AutoCloseable {
+        final AtomicInteger requests = new AtomicInteger();
+        private final ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
+
+        Server() throws IOException {
+            Task.run(() -> {
+                while (!socket.isClosed()) {
+                    try (Socket client = socket.accept()) {
+                        requests.incrementAndGet();
+                        client.getOutputStream().write("HTTP/1.0 200 OK\r\n\r\nlarder.served = true".getBytes(UTF_8));
+                        client.shutdownOutput();
+                        client.getInputStream().readAllBytes();
+                    }
+                }
+            });
+        }
+
+        String address() {
+            return "http://127.0.0.1:" + socket.getLocalPort() + "/";
+        }
+
+        @Override
+        public void close() throws IOException {
+            socket.close();
+        }
+    }
+}

@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<cache2k xmlns="https://cache2k.org/schema/v2.x">
+  <version>2.0</version>
+  <ignoreMissingCacheConfiguration>true</ignoreMissingCacheConfiguration>
+  <properties>
+    <user><large>20_000</large></user>
+  </properties>
+  <defaults>
+    <cache>
+      <entryCapacity>100</entryCapacity>
+      <sections><jcache><enableStatistics>true</enableStatistics></jcache></sections>
+    </cache>
+  </defaults>
+  <templates>
+    <cache><name>brief</name><expireAfterWrite>5m</expireAfterWrite></cache>
+    <cache><name>large</name><entryCapacity>${top.properties.user.large}</entryCapacity></cache>
+  </templates>
+  <caches>
+    <cache>
+      <name>bücher</name>
+      <include>brief,large</include>
+      <keyType>String</keyType>
+    </cache>
+    <cache>
+      <name>com.shop.Order</name>
+      <include>brief</include>
+      <eternal>true</eternal>
+      <entryCapacity>3k</entryCapacity>
+      <sections><jcache><copyAlwaysIfRequested>true</copyAlwaysIfRequested></jcache></sections>
+    </cache>
+  </caches>
+</cache2k>
