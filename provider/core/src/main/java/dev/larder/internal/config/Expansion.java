@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Expansion {
     private static final long MOST_CHARACTERS = 4L * ConfigFile.MOST_BYTES;
-    private static final int MOST_SUBSTITUTIONS = 2000;
+    private static final int MOST_SUBSTITUTIONS_IN_A_KEY = 100;
     private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\{\\??([^}]{1,500})}");
     private static final Pattern BETWEEN_DEFINITIONS = Pattern.compile(",");
 
@@ -28,8 +28,6 @@ final class Expansion {
 
     /** Zero while a value is being measured, which ends a cycle. */
     private final IdentityHashMap<ConfigValue, Long> sizes = new IdentityHashMap<>();
-
-    private int substitutions;
 
     private Expansion(ConfigObject root, String fileName) {
         this.root = root;
@@ -90,17 +88,22 @@ final class Expansion {
     @SuppressWarnings("ReferenceEquality")
     private long pendingSize(ConfigValue value) {
         long size = 0;
+        int references = 0;
         for (String definition : BETWEEN_DEFINITIONS.split(value.render(ConfigRenderOptions.concise()), -1)) {
             long added = definition.length();
             int selfReferences = 0;
             for (MatchResult reference :
                     SUBSTITUTION.matcher(definition).results().toList()) {
-                substitutions++;
+                references++;
                 ConfigValue target = find(reference.group(1));
                 selfReferences += target == value ? 1 : 0;
                 added += target == null ? 0 : size(target);
             }
             size = limited(size * Math.max(1, selfReferences) + added);
+        }
+        if (references > MOST_SUBSTITUTIONS_IN_A_KEY) {
+            throw new CacheException(fileName + " builds one key from more than " + MOST_SUBSTITUTIONS_IN_A_KEY
+                    + " substitutions. Write its value in one place.");
         }
         return size;
     }
@@ -117,9 +120,8 @@ final class Expansion {
     }
 
     private long limited(long size) {
-        if (size > MOST_CHARACTERS || substitutions > MOST_SUBSTITUTIONS) {
-            throw new CacheException(fileName + " has more than " + MOST_SUBSTITUTIONS
-                    + " substitutions, or grows past 4 MiB when they are filled in. Use defaults instead.");
+        if (size > MOST_CHARACTERS) {
+            throw new CacheException(fileName + " grows past 4 MiB when its substitutions are filled in. Use fewer.");
         }
         return size;
     }

@@ -26,12 +26,17 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads HOCON into nodes through Typesafe Config, with includes that stay on this machine and within the limits. */
 final class Hocon {
     private static final int MOST_FILES = 100;
+    private static final int MOST_LINES = 20_000;
+    private static final int LONGEST_LINE = 1 << 16;
+    private static final int MOST_SUBSTITUTIONS = 2000;
+    private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\{|\\+=");
     private static final Pattern LOCAL_URL = Pattern.compile("(?i)(jar:)?(file|nested|vfs|jrt):(///|/)?(?![/\\\\]).*");
 
     private final ClassLoader loader;
@@ -103,12 +108,13 @@ final class Hocon {
     private Config merge(List<ConfigFile> files) {
         Config merged = ConfigFactory.empty();
         for (ConfigFile file : files) {
-            String text = file.text().replaceFirst("^\\uFEFF", "");
+            String text = file.text().replaceFirst("^\\uFEFF", "").lines().collect(Collectors.joining("\n"));
             bytesRead += file.size();
             if (++filesRead > MOST_FILES || bytesRead > ConfigFile.MOST_BYTES) {
                 throw new CacheException(file.name() + " takes the configuration past " + MOST_FILES
                         + " files or 1 MiB in all. Look for a file that includes itself.");
             }
+            checkShape(file, text);
             mayHoldPassword |= text.contains("redis") || text.contains("://") || text.contains("@");
             Config parsed = ConfigFactory.parseString(
                     text,
@@ -121,6 +127,17 @@ final class Hocon {
                     file.endsWith("application.properties") ? parsed.withOnlyPath("caffeine") : parsed);
         }
         return merged;
+    }
+
+    /** The parser's time grows with the square of each of these, so they are counted before it starts. */
+    private static void checkShape(ConfigFile file, String text) {
+        if (text.lines().count() > MOST_LINES
+                || text.lines().anyMatch(line -> line.length() > LONGEST_LINE)
+                || SUBSTITUTION.matcher(text).results().count() > MOST_SUBSTITUTIONS) {
+            throw new CacheException(file.name() + " is past a limit for HOCON: " + MOST_LINES + " lines, "
+                    + LONGEST_LINE + " characters in a line, or " + MOST_SUBSTITUTIONS
+                    + " substitutions. Move what the caches have in common into defaults.");
+        }
     }
 
     private static void add(Node parent, String name, ConfigValue value) {

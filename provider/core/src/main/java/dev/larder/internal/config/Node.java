@@ -37,7 +37,7 @@ final class Node {
     private final String place;
     private final int depth;
     private final List<Node> children = new ArrayList<>(0);
-    private final Map<String, Node> lastByName = new LinkedHashMap<>(0);
+    private final Map<String, List<Node>> byName = new LinkedHashMap<>(0);
     private final Set<String> askedFor = new LinkedHashSet<>(0);
     private Kind kind = Kind.BLOCK;
     private String text = "";
@@ -60,7 +60,7 @@ final class Node {
         }
         Node child = new Node(this, childName, childPlace);
         children.add(child);
-        lastByName.put(childName, child);
+        byName.computeIfAbsent(childName, unused -> new ArrayList<>(1)).add(child);
         return child;
     }
 
@@ -98,7 +98,8 @@ final class Node {
     /** The last child of that name, which does not count as read for it. */
     @Nullable
     Node peek(String childName) {
-        return lastByName.get(childName);
+        List<Node> named = byName.get(childName);
+        return named == null ? null : named.get(named.size() - 1);
     }
 
     /** Reads the last child of that name. */
@@ -138,8 +139,7 @@ final class Node {
     /** Reads every child of that name. */
     List<Node> all(String childName) {
         askedFor.add(childName);
-        return children.stream()
-                .filter(child -> child.name.equals(childName))
+        return byName.getOrDefault(childName, List.of()).stream()
                 .map(Node::markRead)
                 .toList();
     }
@@ -229,9 +229,11 @@ final class Node {
 
     private String path() {
         String label = name.contains(".") ? '"' + shown(name) + '"' : shown(name);
-        Node alias = lastByName.getOrDefault("@alias", lastByName.getOrDefault("@name", peek("name")));
-        if (alias != null && alias.is(Kind.VALUE)) {
-            label += "[" + shown(alias.text) + "]";
+        for (String naming : List.of("@alias", "@name", "name")) {
+            Node alias = peek(naming);
+            if (alias != null && alias.is(Kind.VALUE)) {
+                label += "[" + shown(alias.text) + "]";
+            }
         }
         return parent == null || parent.parent == null ? label : parent.path() + "." + label;
     }

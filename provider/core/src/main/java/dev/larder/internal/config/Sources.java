@@ -96,6 +96,9 @@ final class Sources {
         if (!understood || !first.endsWith("application.conf")) {
             LarderFormat.refuseStrayKeys(root, understood);
         }
+        if (!understood) {
+            warnings.log(first.name() + " holds no settings, so every cache has JCache's defaults.");
+        }
     }
 
     private void readXml(Node root) {

@@ -23,8 +23,12 @@ class FileVariantsTest extends Workspace {
         }
         List<Object> expected = meaning(load(name, clean));
 
-        for (String variant :
-                List.of("\uFEFF" + clean, clean.replace("\n", "\r\n"), clean.replace("  ", "\t"), upperCase)) {
+        for (String variant : List.of(
+                "\uFEFF" + clean,
+                clean.replace("\n", "\r\n"),
+                clean.replace("\n", "\r"),
+                clean.replace("  ", "\t"),
+                upperCase)) {
             assertThat(meaning(load(name, variant))).isEqualTo(expected);
         }
         assertThat(warnings).isEmpty();

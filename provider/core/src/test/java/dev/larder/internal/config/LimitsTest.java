@@ -27,15 +27,24 @@ class LimitsTest extends Workspace {
 
     @Test
     void fileAtTheSizeLimitIsRead() {
-        String text = "larder.caches.a {}\n#";
+        String text = ("#".repeat(1023) + "\n").repeat(1023) + "larder.caches.a {}" + " ".repeat(1006);
 
-        assertThat(load("a.conf", text + " ".repeat(ConfigFile.MOST_BYTES - text.length()))
-                        .declaredCaches())
-                .containsExactly("a");
+        assertThat(text).hasSize(ConfigFile.MOST_BYTES);
+        assertThat(load("a.conf", text).declaredCaches()).containsExactly("a");
+    }
+
+    @Test
+    void hoconThatWouldKeepTheParserBusyIsRefused() {
+        for (String text :
+                List.of("a.b = 1\n".repeat(20_001), "a = " + "b ".repeat(40_000), "a = ${?b}\n".repeat(2001))) {
+            assertThatThrownBy(() -> load("a.conf", text)).hasMessageContaining("past a limit for HOCON");
+        }
+        assertThatThrownBy(() -> load("a.conf", "a += 1\n".repeat(101)))
+                .hasMessageContaining("more than 100 substitutions");
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {65, 50_000})
+    @ValueSource(ints = {65, 15_000})
     void deepNestingIsRefused(int depth) {
         for (String text : List.of(
                 "a{".repeat(depth) + "}".repeat(depth),

@@ -98,7 +98,12 @@ class SourcesTest extends Workspace {
                 .containsExactly("a");
         assertThat(load("a.properties", "larder.caches.a.expiry.time=5m").declaredCaches())
                 .containsExactly("a");
+    }
+
+    @Test
+    void emptyFileGetsAWarning() {
         assertThat(load("empty.conf", "").declaredCaches()).isEmpty();
+        assertThat(warnings).singleElement().asString().contains("empty.conf holds no settings");
     }
 
     @Test
