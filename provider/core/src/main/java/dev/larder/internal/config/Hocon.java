@@ -230,7 +230,10 @@ final class Hocon {
             } catch (MalformedURLException | IllegalArgumentException e) {
                 return List.of();
             }
-            if (!LOCAL_URL.matcher(url.toString()).matches()) {
+            // A container, such as OSGi, serves resources under a protocol of its own.
+            boolean inContainer = url.getProtocol().equals(including.url().getProtocol())
+                    && !url.getProtocol().matches("https?|ftp|file|jar");
+            if (!inContainer && !LOCAL_URL.matcher(url.toString()).matches()) {
                 throw new CacheException(including.name() + " includes " + ConfigFile.describe(url.toString())
                         + ", but Larder fetches no include over the network. Include a local file or a resource.");
             }
