@@ -17,7 +17,10 @@ final class Cache2kSetup {
     static <K, V> Configuration<K, V> configuration(CacheSpec<K, V> spec) {
         Cache2kBuilder<K, V> builder = Cache2kBuilder.of(spec.keyType, spec.valueType)
                 .disableStatistics(!spec.statistics)
-                .with(JCacheConfig.class, jcache -> jcache.copyAlwaysIfRequested(spec.byValue));
+                .with(
+                        JCacheConfig.class,
+                        jcache -> jcache.copyAlwaysIfRequested(spec.byValue)
+                                .supportOnlineListenerAttachment(spec.takesListeners));
         if (spec.maxBytes > 0) {
             builder.maximumWeight(spec.maxBytes).weigher((key, value) -> CacheSpec.weigh(value));
         } else {

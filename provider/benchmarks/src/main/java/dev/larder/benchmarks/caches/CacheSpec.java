@@ -21,8 +21,8 @@ public final class CacheSpec<K, V> {
         return ((byte[]) value).length;
     }
 
-    final Class<K> keyType;
-    final Class<V> valueType;
+    Class<K> keyType;
+    Class<V> valueType;
     long maxEntries;
     long maxBytes;
     Expiry expiry = Expiry.never();
@@ -39,6 +39,8 @@ public final class CacheSpec<K, V> {
     boolean byValue;
     boolean statistics;
     boolean plain;
+    boolean takesListeners;
+    boolean evictingInCaller;
 
     private CacheSpec(Class<K> keyType, Class<V> valueType) {
         this.keyType = keyType;
@@ -102,8 +104,26 @@ public final class CacheSpec<K, V> {
         return this;
     }
 
-    /** Gives every provider {@code new MutableConfiguration<>()}, which is untyped, unbounded and by value. */
+    /** Lets listeners be registered later, for which cache2k has a setting that slows it down. */
+    public CacheSpec<K, V> takesListeners() {
+        takesListeners = true;
+        return this;
+    }
+
+    /** Keeps Caffeine from evicting in the background, where it lags a fast replay and so holds more than its bound. */
+    public CacheSpec<K, V> evictingInCaller() {
+        evictingInCaller = true;
+        return this;
+    }
+
+    /**
+     * Gives each provider {@code new MutableConfiguration<>()}, which is untyped, unbounded and by value. cache2k would
+     * add a small bound of its own to that, and so gets the same settings through its own configuration.
+     */
+    @SuppressWarnings("unchecked") // Every key and value is an Object.
     public CacheSpec<K, V> plain() {
+        keyType = (Class<K>) Object.class;
+        valueType = (Class<V>) Object.class;
         plain = true;
         maxEntries = 0;
         return byValue();

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.jcache.configuration.CaffeineConfiguration;
 import dev.larder.Expiry;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.Executor;
 import javax.cache.configuration.Configuration;
 import javax.cache.configuration.MutableConfiguration;
 
@@ -22,6 +23,10 @@ final class CaffeineSetup {
             Weigher<K, V> weigher = (key, value) -> CacheSpec.weigh(value);
             configuration.setMaximumWeight(OptionalLong.of(spec.maxBytes));
             configuration.setWeigherFactory(Optional.of(CacheSpec.factoryOf(weigher)));
+        }
+        if (spec.evictingInCaller) {
+            Executor caller = Runnable::run;
+            configuration.setExecutorFactory(CacheSpec.factoryOf(caller));
         }
         OptionalLong nanos = OptionalLong.of(spec.expiry.time().toNanos());
         if (spec.expiresNatively(Expiry.Kind.ABSOLUTE)) {

@@ -1,7 +1,6 @@
 package dev.larder.benchmarks.caches;
 
 import java.util.List;
-import java.util.stream.Stream;
 import javax.cache.Cache;
 import javax.cache.CacheManager;
 import javax.cache.configuration.MutableConfiguration;
@@ -22,8 +21,12 @@ public enum Provider {
         this.className = className;
     }
 
+    public static List<Provider> peers() {
+        return List.of(CACHE2K, CAFFEINE, EHCACHE);
+    }
+
     public static List<String> peerLabels() {
-        return Stream.of(CACHE2K, CAFFEINE, EHCACHE).map(Provider::label).toList();
+        return peers().stream().map(Provider::label).toList();
     }
 
     public String label() {
@@ -50,7 +53,7 @@ public enum Provider {
 
     /** Makes a cache in one of this provider's managers, through the provider's own kind of configuration. */
     public <K, V> Cache<K, V> createCache(CacheManager manager, String name, CacheSpec<K, V> spec) {
-        if (spec.plain) {
+        if (spec.plain && this != CACHE2K) {
             return manager.createCache(name, new MutableConfiguration<K, V>());
         }
         return switch (this) {

@@ -1,0 +1,5 @@
+/** Hit rates on recorded requests. */
+@NullMarked
+package dev.larder.benchmarks.traces;
+
+import org.jspecify.annotations.NullMarked;
