@@ -9,10 +9,21 @@ module dev.larder {
     requires static transitive org.jspecify;
 
     exports dev.larder;
+    exports dev.larder.internal.concurrent to
+            dev.larder.redis;
+    exports dev.larder.internal.copy to
+            dev.larder.redis;
+    exports dev.larder.internal.engine to
+            dev.larder.redis;
+    exports dev.larder.internal.support to
+            dev.larder.redis;
     exports dev.larder.internal.jcache to
             dev.larder.redis;
     exports dev.larder.internal.store to
             dev.larder.redis;
+
+    provides javax.cache.spi.CachingProvider with
+            dev.larder.LarderCachingProvider;
 
     uses dev.larder.internal.jcache.SharedStoreFactory;
 }

@@ -1,5 +1,6 @@
 package dev.larder.internal.store;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,7 @@ public interface Slot extends AutoCloseable {
 
     /**
      * Whether nothing that only the store can know of has overtaken the load. If so, the next {@link #set} is that
-     * load's: its age counts from the load's start, and it keeps the lease's entry but ends the lease.
+     * load's: its age counts from the load's start.
      *
      * @param ticket from {@link Store#beginLoad}
      */
@@ -76,4 +77,21 @@ public interface Slot extends AutoCloseable {
     /** Releases the key. Closing twice is harmless. */
     @Override
     void close();
+
+    /** Closes every slot that there is, even if closing one fails. */
+    static void closeAll(List<? extends @Nullable Slot> slots) {
+        RuntimeException failure = null;
+        for (Slot slot : slots) {
+            try {
+                if (slot != null) {
+                    slot.close();
+                }
+            } catch (RuntimeException e) {
+                failure = failure == null ? e : failure;
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
 }

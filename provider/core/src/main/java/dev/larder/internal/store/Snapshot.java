@@ -15,6 +15,10 @@ public record Snapshot(Object value, long version, long age, long timeLeft) {
     public static final long ANY_VERSION = Long.MIN_VALUE;
 
     public boolean satisfies(long maxAge, long leastVersion) {
+        return satisfies(age, version, maxAge, leastVersion);
+    }
+
+    public static boolean satisfies(long age, long version, long maxAge, long leastVersion) {
         return age < maxAge && version >= leastVersion;
     }
 }

@@ -37,6 +37,11 @@ public interface Store {
     @Nullable
     Snapshot readEntry(Object key);
 
+    /** As {@link #readEntry}, for an iterator: an access, but one that should not disturb the order of eviction. */
+    default @Nullable Snapshot visit(Object key) {
+        return readEntry(key);
+    }
+
     /** The entry, without using it. */
     @Nullable
     Snapshot peek(Object key);
@@ -68,7 +73,11 @@ public interface Store {
         work.run();
     }
 
-    /** Notes that the source is about to be asked for the key. Give the result to {@link Slot#acceptsLoad}. */
+    /**
+     * Notes that the source is about to be asked for the key.
+     *
+     * @return a ticket for {@link Slot#acceptsLoad}, which compares with {@link #mark} as a version does
+     */
     long beginLoad(Object key);
 
     /** A version above that of every write or load begun so far, and no higher than that of any begun later. */
@@ -87,6 +96,11 @@ public interface Store {
     void setListening(boolean any, boolean synchronously);
 
     Usage usage();
+
+    /** About how many entries would fit, or 0 if that is unknown. Readers call it now and then, so it never waits. */
+    default long entriesThatFit() {
+        return 0;
+    }
 
     /** Frees what this JVM holds. Shared entries stay unless {@code destroy} is set. The observer hears no more. */
     void close(boolean destroy);

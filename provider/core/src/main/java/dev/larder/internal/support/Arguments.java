@@ -24,6 +24,10 @@ public final class Arguments {
         return value;
     }
 
+    public static long positiveNanos(Duration value, String name) {
+        return saturatedNanos(positive(value, name));
+    }
+
     public static long positive(long value, String name) {
         if (value < 1) {
             throw new IllegalArgumentException(name + " must be at least 1, but is " + value);

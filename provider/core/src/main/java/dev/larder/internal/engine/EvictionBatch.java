@@ -1,0 +1,125 @@
+package dev.larder.internal.engine;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The nodes whose last use lies in one range, gathered by a scan that can be spread out, and split by use into chunks
+ * that are sorted one at a time.
+ */
+final class EvictionBatch {
+    /** Up to this size a cache is scanned and sorted whole, in about a millisecond. */
+    static final int SMALL = 1 << 16;
+
+    private static final int MOST_CHUNKS = 128;
+    private static final int LEAST_CHUNK = 4096;
+    private static final int SAMPLES_FOR_A_CHUNK = 32;
+    private static final int SHARE_OF_CACHE = 3;
+    private static final int BLOCKS_AT_ONCE = 64;
+
+    private final Table table;
+
+    /** Uses in this range, both ends included, belong to the batch before. */
+    private final long queuedFrom;
+
+    private final long queuedTo;
+
+    /** The highest use in each chunk, rising. */
+    private final long[] limits;
+
+    private final List<List<Node>> chunks = new ArrayList<>();
+    private long position;
+    private int size;
+    private int taken;
+    private int nextChunk;
+
+    EvictionBatch(Table table, long entries, long queuedFrom, long queuedTo, long fence, boolean whole) {
+        this.table = table;
+        this.queuedFrom = queuedFrom;
+        this.queuedTo = queuedTo;
+        limits = whole || entries <= SMALL ? new long[] {fence} : sampleLimits(entries, fence);
+        for (int i = 0; i < limits.length; i++) {
+            chunks.add(new ArrayList<>(entries <= SMALL ? (int) Math.max(0, entries) + Table.BLOCK : 0));
+        }
+    }
+
+    private long[] sampleLimits(long entries, long fence) {
+        int count = (int) Math.min(MOST_CHUNKS, entries / SHARE_OF_CACHE / LEAST_CHUNK);
+        List<Node> sample = new ArrayList<>();
+        for (int block = 0; block < count * SAMPLES_FOR_A_CHUNK / 2; block++) {
+            table.scan(Integer.toUnsignedLong(block * 0x9E3779B9) & -Table.BLOCK, 1, sample);
+        }
+        long[] uses = new long[sample.size()];
+        int usable = 0;
+        for (Node node : sample) {
+            long used = node.used;
+            if (used > queuedTo && used <= fence) {
+                uses[usable++] = used;
+            }
+        }
+        if (usable == 0) {
+            return new long[] {fence};
+        }
+        Arrays.sort(uses, 0, usable);
+        long wanted = Math.min(usable - 1, uses.length / SHARE_OF_CACHE);
+        long[] sampled = new long[count];
+        Arrays.setAll(sampled, i -> uses[(int) (wanted * (i + 1) / count)]);
+        return sampled;
+    }
+
+    long limit() {
+        return limits[limits.length - 1];
+    }
+
+    boolean isGathered() {
+        return position == Table.END;
+    }
+
+    double shareGathered() {
+        return (double) position / Table.END;
+    }
+
+    /** Scans a little further. */
+    void gather() {
+        if (limits.length == 1 && queuedTo < queuedFrom) {
+            // Sorting leaves out the nodes past the limit, so there is nothing to decide here.
+            position = table.scan(position, BLOCKS_AT_ONCE, chunks.get(0));
+            size = chunks.get(0).size();
+            return;
+        }
+        List<Node> found = new ArrayList<>(BLOCKS_AT_ONCE * Table.BLOCK);
+        position = table.scan(position, BLOCKS_AT_ONCE, found);
+        long limit = limit();
+        for (Node node : found) {
+            long used = node.used;
+            if (used <= limit && (used > queuedTo || used < queuedFrom)) {
+                chunks.get(chunkOf(used)).add(node);
+                size++;
+            }
+        }
+    }
+
+    private int chunkOf(long used) {
+        int low = 0;
+        for (int span = limits.length; span > 1; span -= span / 2) {
+            low += limits[low + span / 2 - 1] < used ? span / 2 : 0;
+        }
+        return low;
+    }
+
+    boolean hasChunk() {
+        return nextChunk < limits.length;
+    }
+
+    SortedChunk takeChunk() {
+        List<Node> nodes = chunks.set(nextChunk, List.of());
+        taken += nodes.size();
+        return new SortedChunk(nodes, limits[nextChunk++]);
+    }
+
+    /** How much of the batch is behind the caller, who has so many nodes left of the last chunk taken. */
+    double shareTaken(int leftInChunk) {
+        return size == 0 ? 1 : (double) (taken - leftInChunk) / size;
+    }
+}

@@ -1,0 +1,236 @@
+package dev.larder.internal.engine;
+
+import dev.larder.internal.concurrent.Background;
+import dev.larder.internal.concurrent.Clock;
+import dev.larder.internal.concurrent.SpinLock;
+import dev.larder.internal.concurrent.Waits;
+import dev.larder.internal.store.StoreObserver;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Ends leases and entries whose time is up: when their key is next held, when a write needs room, and in the
+ * background.
+ *
+ * <p>An entry's event is sent under its key, so it keeps its place among that key's events. A writer that needs room
+ * leaves synchronous listeners to the background, so that a slow one does not hold up another key.
+ */
+final class Expirer {
+    /** Bounds that fall due this soon are made exact in the background, so that writers find few stale ones. */
+    private static final long LOOK_AHEAD_NANOS = 200_000_000;
+
+    private static final int MOST_SWEEPERS = 64;
+    private static final int MOST_UNANNOUNCED = 1024;
+    private static final long MOST_UNANNOUNCED_BYTES = Runtime.getRuntime().maxMemory() / 64;
+    private static final long CLOSE_PATIENCE_NANOS = 1_000_000_000;
+
+    private final Entries entries;
+    private final DeadlineIndex deadlines;
+    private final StoreObserver observer;
+    private final Queue<Unannounced> unannounced = new ConcurrentLinkedQueue<>();
+    private final Occupancy backlog = new Occupancy();
+    private final Set<Thread> sweeping = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger sweepers = new AtomicInteger();
+
+    private volatile boolean synchronousListeners;
+    private volatile boolean closed;
+
+    // Races on these two cost only a search or a tick.
+    private long resumeAt;
+    private boolean progressed;
+
+    private record Unannounced(Node node, long weight) {}
+
+    Expirer(Entries entries, StoreObserver observer) {
+        this.entries = entries;
+        this.observer = observer;
+        deadlines = entries.deadlines;
+    }
+
+    void setSynchronousListeners(boolean any) {
+        synchronousListeners = any;
+    }
+
+    /** Brings a node that this thread holds up to the given time. */
+    void settle(Node node, long now) {
+        if (decideExpiry(node, now)) {
+            observer.expired(node.key, Objects.requireNonNull(entries.empty(node)));
+        }
+    }
+
+    /** Ends a lapsed lease, and tells whether the value has to go. No read renews it after that. */
+    private boolean decideExpiry(Node node, long now) {
+        Leases.Lease lease = entries.leases.of(node);
+        if (lease != null) {
+            if (now < lease.end) {
+                return false;
+            }
+            entries.leases.end(node);
+            entries.queue.restore(node);
+            deadlines.note(node, entries.leases.dueTime(node));
+        }
+        while (true) {
+            long deadline = node.deadline;
+            if (now < deadline || node.value == null) {
+                return false;
+            }
+            if (deadline <= Node.EXPIRED || node.moveDeadline(deadline, Node.EXPIRED)) {
+                return true;
+            }
+        }
+    }
+
+    boolean mayHaveDue() {
+        long earliest = deadlines.earliest();
+        return earliest != Node.NO_DEADLINE && entries.clock.against(earliest) >= earliest;
+    }
+
+    /** Frees due entries for a writer, for as long as it needs room. It goes on where the last writer stopped. */
+    void expireDue(BooleanSupplier needed) {
+        long now = entries.clock.exact();
+        long start = resumeAt;
+        long stop = sweep(start, now, now, needed, false);
+        if (stop == Table.END && start != 0 && needed.getAsBoolean()) {
+            stop = sweep(0, now, now, needed, false);
+        }
+        resumeAt = stop == Table.END ? 0 : stop;
+    }
+
+    /** Visits the blocks from a position on that may be due by the horizon, and returns where it stopped. */
+    private long sweep(long from, long now, long horizon, BooleanSupplier goOn, boolean background) {
+        Table table = entries.table;
+        List<Node> due = new ArrayList<>();
+        for (int index = table.segmentIndex((int) from); index < table.segmentCount(); index++) {
+            if (table.segment(index).due > horizon) {
+                continue;
+            }
+            long position = Math.max(from, table.positionOf(index, 0, 1));
+            while ((position = deadlines.nextDue(index, position, horizon)) != Table.END) {
+                if (!goOn.getAsBoolean()) {
+                    return position;
+                }
+                position = sweepBlock(position, now, due, background);
+            }
+            deadlines.refreshSegment(index);
+        }
+        return Table.END;
+    }
+
+    private long sweepBlock(long position, long now, List<Node> due, boolean background) {
+        long next = deadlines.refresh(position, now, due);
+        if (!due.isEmpty()) {
+            for (Node node : due) {
+                expire(node, now, background);
+            }
+            // The bound had to cover those nodes until they were gone, or a writer might have evicted in their place.
+            due.clear();
+            deadlines.refresh(position, now, due);
+            due.clear();
+        }
+        if (background) {
+            progressed = true;
+        }
+        return next;
+    }
+
+    private void expire(Node node, long now, boolean background) {
+        if (!holdBriefly(node)) {
+            return;
+        }
+        try {
+            if (!decideExpiry(node, now)) {
+                return;
+            }
+            if (!background && synchronousListeners && leaveToBackground(node)) {
+                return;
+            }
+            Object value = Objects.requireNonNull(entries.empty(node));
+            node.passTo(Waits.currentThread());
+            observer.expired(node.key, value);
+        } finally {
+            entries.release(node);
+        }
+        if (background) {
+            awaitListeners(node);
+        }
+    }
+
+    void awaitListeners(Node node) {
+        observer.awaitListeners(node.key);
+    }
+
+    /** Waits for the engine's other work on the node, but not for a thread, which settles the node itself. */
+    private static boolean holdBriefly(Node node) {
+        for (int attempt = 0; !node.tryHold(Node.ENGINE); attempt++) {
+            if (node.holder() > Node.ENGINE) {
+                return false;
+            }
+            SpinLock.pause(attempt);
+        }
+        return true;
+    }
+
+    private boolean leaveToBackground(Node node) {
+        if (node.deadline == Node.UNANNOUNCED) {
+            return true;
+        }
+        if (!backlog.tryAdd(1, node.weight(), MOST_UNANNOUNCED, MOST_UNANNOUNCED_BYTES)) {
+            return false;
+        }
+        node.deadline = Node.UNANNOUNCED;
+        entries.occupancy.add(-1, -node.weight());
+        unannounced.add(new Unannounced(node, node.weight()));
+        if (sweepers.compareAndSet(0, 1)) {
+            Background.execute(this::runSweeper);
+        }
+        return true;
+    }
+
+    /** Starts a sweeper if there is work, and one more whenever all of them are stuck in listeners. */
+    void tick() {
+        long earliest = deadlines.earliest();
+        boolean work = !unannounced.isEmpty()
+                || (earliest != Node.NO_DEADLINE
+                        && (entries.clock.isCustom() || entries.clock.exact() + LOOK_AHEAD_NANOS >= earliest));
+        int running = sweepers.get();
+        if (work && (running == 0 || !progressed) && running < MOST_SWEEPERS) {
+            sweepers.incrementAndGet();
+            Background.execute(this::runSweeper);
+        }
+        progressed = false;
+    }
+
+    private void runSweeper() {
+        sweeping.add(Thread.currentThread());
+        try {
+            if (closed) {
+                return;
+            }
+            long now = entries.clock.exact();
+            for (Unannounced next; !closed && (next = unannounced.poll()) != null; progressed = true) {
+                backlog.add(-1, -next.weight());
+                expire(next.node(), now, true);
+            }
+            sweep(0, now, Clock.plus(now, LOOK_AHEAD_NANOS), () -> !closed, true);
+        } finally {
+            sweeping.remove(Thread.currentThread());
+            sweepers.decrementAndGet();
+        }
+    }
+
+    /** Gives events that are being sent a moment to arrive, because their listeners are about to be closed. */
+    void close() {
+        closed = true;
+        unannounced.clear();
+        if (!sweeping.isEmpty() && !sweeping.contains(Thread.currentThread())) {
+            Waits.awaitQuietly(this, sweeping::isEmpty, CLOSE_PATIENCE_NANOS);
+        }
+    }
+}

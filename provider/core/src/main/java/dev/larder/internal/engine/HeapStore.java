@@ -1,0 +1,312 @@
+package dev.larder.internal.engine;
+
+import dev.larder.internal.concurrent.Background;
+import dev.larder.internal.concurrent.Clock;
+import dev.larder.internal.concurrent.Waits;
+import dev.larder.internal.copy.Sizes;
+import dev.larder.internal.store.Copier;
+import dev.larder.internal.store.Lifetimes;
+import dev.larder.internal.store.Slot;
+import dev.larder.internal.store.Snapshot;
+import dev.larder.internal.store.Store;
+import dev.larder.internal.store.StoreObserver;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The store that keeps entries in this JVM's heap, and evicts the least recently used. */
+public final class HeapStore implements Store, Background.Ticking {
+    /** A node and its share of the table, with compressed references. */
+    public static final int ENTRY_OVERHEAD_BYTES = 72;
+
+    private static final int BLOCKS_AT_ONCE = 16;
+    private static final int SIZE_SAMPLE = 256;
+    private static final long FIRST_PATIENCE_NANOS = 200_000;
+    private static final long MOST_PATIENCE_NANOS = 100_000_000;
+
+    final Entries entries;
+    final Expirer expirer;
+    final Capacity capacity;
+    final StoreObserver observer;
+
+    private final Table table;
+    private final HeapReads reads;
+    private final Copier copier;
+    private final boolean weighed;
+
+    public HeapStore(
+            String cacheName, Limits limits, Clock clock, Copier copier, Lifetimes lifetimes, StoreObserver observer) {
+        this.copier = copier;
+        this.observer = observer;
+        weighed = limits.weighed();
+        entries = new Entries(limits, clock, lifetimes);
+        table = entries.table;
+        expirer = new Expirer(entries, observer);
+        reads = new HeapReads(entries, expirer);
+        capacity = new Capacity(cacheName, limits, entries, expirer, observer);
+        Background.startTicking(this);
+    }
+
+    /** The built-in estimate of an entry's bytes. */
+    public static long estimate(Object key, Object storedValue) {
+        return ENTRY_OVERHEAD_BYTES + Sizes.estimate(key) + Sizes.estimate(storedValue);
+    }
+
+    @Override
+    public Copier copier() {
+        return copier;
+    }
+
+    @Override
+    public @Nullable Object read(Object key) {
+        return reads.read(key);
+    }
+
+    @Override
+    public @Nullable Object read(Object key, long maxAge, long leastVersion) {
+        return maxAge == Snapshot.ANY_AGE && leastVersion == Snapshot.ANY_VERSION
+                ? reads.read(key)
+                : reads.read(key, maxAge, leastVersion);
+    }
+
+    @Override
+    public @Nullable Snapshot readEntry(Object key) {
+        return reads.readEntry(key, true);
+    }
+
+    @Override
+    public @Nullable Snapshot visit(Object key) {
+        return reads.readEntry(key, false);
+    }
+
+    @Override
+    public @Nullable Snapshot peek(Object key) {
+        return reads.peek(key);
+    }
+
+    @Override
+    public boolean contains(Object key) {
+        return reads.contains(key);
+    }
+
+    @Override
+    public boolean isSurelyVacant(Object key) {
+        return table.find(key, Table.hash(key)) == null;
+    }
+
+    @Override
+    public Slot hold(Object key) {
+        int hash = Table.hash(key);
+        int thread = Waits.currentThread();
+        Node node = table.find(key, hash);
+        if (node == null || !node.tryHold(thread)) {
+            node = Objects.requireNonNull(holdNode(key, hash, node, thread, Waits.UNLIMITED));
+        }
+        return open(node);
+    }
+
+    /** Holds the node that was found for the key, or a later or a new one; null if patience ran out. */
+    private @Nullable Node holdNode(Object key, int hash, @Nullable Node found, int thread, long patience) {
+        for (Node node = found; ; node = table.find(key, hash)) {
+            if (node == null) {
+                Node added = table.add(copier.copy(key), hash, thread);
+                if (added != null) {
+                    return added;
+                }
+            } else if (node.hold(thread, patience)) {
+                return node;
+            } else if (!node.isGone()) {
+                return null;
+            }
+        }
+    }
+
+    private Slot open(Node node) {
+        HeapSlot slot = new HeapSlot(this, node);
+        try {
+            slot.settle();
+        } catch (Throwable failure) {
+            entries.release(node);
+            throw failure;
+        }
+        return slot;
+    }
+
+    /**
+     * Waits without limit only for one key, while holding no other. So a blocked key holds up the rest just briefly,
+     * and no order of keys can deadlock. Going by hash makes it rare that two bulk calls have to back off.
+     */
+    @Override
+    public List<Slot> holdAll(List<?> keys) {
+        long[] order = new long[keys.size()];
+        Arrays.setAll(order, i -> (long) Table.hash(keys.get(i)) << Integer.SIZE | i);
+        Arrays.sort(order);
+        Slot[] slots = new Slot[order.length];
+        int contended = order.length == 0 ? -1 : (int) order[0];
+        try {
+            for (long patience = FIRST_PATIENCE_NANOS; contended >= 0; ) {
+                Slot.closeAll(Arrays.asList(slots));
+                Arrays.fill(slots, null);
+                slots[contended] = hold(keys.get(contended));
+                contended =
+                        holdRest(keys, order, slots, ThreadLocalRandom.current().nextLong(patience / 2, patience));
+                patience = Math.min(2 * patience, MOST_PATIENCE_NANOS);
+            }
+        } catch (Throwable failure) {
+            Slot.closeAll(Arrays.asList(slots));
+            throw failure;
+        }
+        return Arrays.asList(slots);
+    }
+
+    /** The index of a key that stayed held for too long, or -1 once all are held. */
+    private int holdRest(List<?> keys, long[] order, Slot[] slots, long patience) {
+        int thread = Waits.currentThread();
+        for (long hashAndIndex : order) {
+            int index = (int) hashAndIndex;
+            if (slots[index] == null) {
+                Object key = keys.get(index);
+                int hash = (int) (hashAndIndex >> Integer.SIZE);
+                Node node = holdNode(key, hash, table.find(key, hash), thread, patience);
+                if (node == null) {
+                    return index;
+                }
+                slots[index] = open(node);
+            }
+        }
+        return -1;
+    }
+
+    /** The ticket is the stamp that the loaded value will carry. */
+    @Override
+    public long beginLoad(Object key) {
+        int hash = Table.hash(key);
+        Node node = table.find(key, hash);
+        long previous = Math.max(node == null ? 0 : node.stamp, table.segmentOf(hash).lastStamp);
+        return entries.stamps.after(previous, entries.clock.lagging());
+    }
+
+    @Override
+    public long mark() {
+        return entries.stamps.mark(entries.clock);
+    }
+
+    @Override
+    public void awaitLeaseEnd(Object key, long nanos) {
+        Node node = table.find(key, Table.hash(key));
+        Leases.Lease lease = node == null ? null : entries.leases.of(node);
+        if (lease != null) {
+            lease.await(entries.clock, nanos);
+        }
+    }
+
+    @Override
+    public Iterator<Object> keys() {
+        return new Iterator<>() {
+            private final List<Node> found = new ArrayList<>();
+            private long position;
+            private int next;
+
+            @Override
+            public boolean hasNext() {
+                while (next == found.size() && position != Table.END) {
+                    found.clear();
+                    next = 0;
+                    position = table.scan(position, BLOCKS_AT_ONCE, found);
+                }
+                return next < found.size();
+            }
+
+            @Override
+            public Object next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                return found.get(next++).key;
+            }
+        };
+    }
+
+    @Override
+    public void clear() {
+        for (Node node : clearUnheld()) {
+            if (node.hold(Waits.currentThread(), Waits.UNLIMITED)) {
+                entries.empty(node);
+                entries.release(node);
+            }
+        }
+        capacity.resized();
+    }
+
+    /** Returns the nodes that were held. */
+    private List<Node> clearUnheld() {
+        List<Node> held = new ArrayList<>();
+        Predicate<Node> emptied = node -> {
+            if (node.tryHold(Node.ENGINE)) {
+                entries.empty(node);
+                return true;
+            }
+            held.add(node);
+            return false;
+        };
+        for (int index = 0; index < table.segmentCount(); index++) {
+            table.removeIf(index, emptied);
+        }
+        entries.queue.clear();
+        return held;
+    }
+
+    @Override
+    public void setListening(boolean any, boolean synchronously) {
+        expirer.setSynchronousListeners(synchronously);
+    }
+
+    @Override
+    public Usage usage() {
+        long count = Math.max(0, entries.occupancy.entries());
+        return new Usage(count, weighed ? entries.occupancy.bytes() : sampleBytes(count), capacity.entriesThatFit());
+    }
+
+    @Override
+    public long entriesThatFit() {
+        return capacity.entriesThatFit();
+    }
+
+    private long sampleBytes(long count) {
+        List<Node> sample = new ArrayList<>();
+        for (long position = 0; position != Table.END && sample.size() < SIZE_SAMPLE; ) {
+            position = table.scan(position, BLOCKS_AT_ONCE, sample);
+        }
+        double bytes = 0;
+        int values = 0;
+        for (Node node : sample) {
+            Object value = node.value;
+            if (value != null) {
+                bytes += (double) estimate(node.key, value);
+                values++;
+            }
+        }
+        return values == 0 ? 0 : Math.round(bytes / values * (double) count);
+    }
+
+    @Override
+    public void tick() {
+        entries.recency.relax();
+        expirer.tick();
+        capacity.tick();
+    }
+
+    @Override
+    public void close(boolean destroy) {
+        Background.stopTicking(this);
+        expirer.close();
+        capacity.close();
+        clearUnheld();
+    }
+}

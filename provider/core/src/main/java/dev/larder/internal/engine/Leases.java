@@ -1,0 +1,74 @@
+package dev.larder.internal.engine;
+
+import dev.larder.internal.concurrent.Clock;
+import dev.larder.internal.concurrent.Waits;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** The leases of a store, kept beside the few nodes that have one. A lease changes only under its node. */
+final class Leases {
+    /** The leased entries that have a value, which eviction cannot free. */
+    final Occupancy pinned = new Occupancy();
+
+    private final Map<Node, Lease> byNode = new ConcurrentHashMap<>();
+
+    static final class Lease {
+        final long token;
+        final long end;
+        private volatile boolean ended;
+        private volatile boolean awaited;
+
+        private Lease(long token, long end) {
+            this.token = token;
+            this.end = end;
+        }
+
+        void await(Clock clock, long nanos) {
+            awaited = true;
+            long left = clock.isCustom() ? nanos : Math.min(nanos, end - clock.exact());
+            Waits.awaitAtMost(this, () -> ended || clock.exact() >= end, left);
+        }
+    }
+
+    @Nullable
+    Lease of(Node node) {
+        return node.has(Node.LEASED) ? byNode.get(node) : null;
+    }
+
+    /** The token need only differ from those of the key's earlier leases, so it is random, not from a shared counter. */
+    long begin(Node node, long end) {
+        long token = ThreadLocalRandom.current().nextLong() | 1;
+        byNode.put(node, new Lease(token, end));
+        node.setFlag(Node.LEASED, true);
+        if (node.value != null) {
+            pinned.add(1, node.weight());
+        }
+        return token;
+    }
+
+    /** Call before the value changes. */
+    void end(Node node) {
+        node.setFlag(Node.LEASED, false);
+        Lease lease = Objects.requireNonNull(byNode.remove(node));
+        if (node.value != null) {
+            pinned.add(-1, -node.weight());
+        }
+        lease.ended = true;
+        if (lease.awaited) {
+            Waits.wakeAll(lease);
+        }
+    }
+
+    /** When the node next needs attention: at the end of its lease, or else at its value's deadline. */
+    long dueTime(Node node) {
+        Lease lease = of(node);
+        if (lease != null) {
+            return lease.end;
+        }
+        long deadline = node.deadline;
+        return node.value == null || deadline == Node.UNANNOUNCED ? Node.NO_DEADLINE : deadline;
+    }
+}

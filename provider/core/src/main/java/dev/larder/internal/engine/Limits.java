@@ -1,0 +1,22 @@
+package dev.larder.internal.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How much a heap store may hold.
+ *
+ * @param weighed whether writes carry weights; it must be set if there is a byte bound or a budget
+ * @param budget the memory that the store shares with others, or null
+ */
+public record Limits(
+        long maxEntries,
+        long maxBytes,
+        boolean weighed,
+        boolean evicts,
+        @Nullable MemoryBudget budget) {
+    public static final long NONE = Long.MAX_VALUE;
+
+    public static Limits ofEntries(long maxEntries) {
+        return new Limits(maxEntries, NONE, false, true, null);
+    }
+}

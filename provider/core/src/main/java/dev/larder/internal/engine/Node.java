@@ -1,0 +1,219 @@
+package dev.larder.internal.engine;
+
+import dev.larder.internal.concurrent.Handles;
+import dev.larder.internal.concurrent.Waits;
+import dev.larder.internal.store.StoreException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entry, its place in a hash chain and its key's lock, in 56 bytes.
+ *
+ * <p>Invariant: only the holder changes the value and the stamp, and a node without a value stays in the table only
+ * while it is held or leased. Readers take no lock. They read the deadline before the value, and {@link #write} sets
+ * them in the other order, so an old value is never judged by a new deadline.
+ */
+class Node {
+    static final long NO_DEADLINE = Long.MAX_VALUE;
+
+    /** The deadline of a value whose expiry has been decided, which no read can renew. */
+    static final long EXPIRED = -1;
+
+    /** As {@link #EXPIRED}, for a value that no longer counts and waits only for its event to be sent. */
+    static final long UNANNOUNCED = -2;
+
+    /** The stamp while value and stamp disagree. */
+    static final long BEING_WRITTEN = -1;
+
+    /** The engine itself, for a moment and without callbacks. */
+    static final int ENGINE = 1;
+
+    /** The last holder of a node that has left the table. */
+    private static final int GONE = 2;
+
+    static final int LEASED = 1 << 29;
+    static final int OWN_TIMEOUT = 1 << 30;
+    private static final int AWAITED = 1 << 31;
+    private static final int HOLDER = Waits.TOKEN_BITS;
+    private static final int SPINS = 128;
+
+    private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", int.class);
+    private static final VarHandle DEADLINE = Handles.field(MethodHandles.lookup(), "deadline", long.class);
+    private static final VarHandle STAMP = Handles.field(MethodHandles.lookup(), "stamp", long.class);
+
+    final int hash;
+    final Object key;
+
+    /** Changed under the segment's lock. A node that leaves keeps it, for readers that stand on it. */
+    @Nullable
+    Node next;
+
+    volatile @Nullable Object value;
+    volatile long deadline;
+
+    /** The version, which also tells the time of the write; see {@link WriteStamps}. */
+    volatile long stamp;
+
+    /** When the entry was last used; see {@link Recency}. Any thread writes it. */
+    long used;
+
+    /** The holder's token and the flags. */
+    private volatile int state;
+
+    /** A node without a value, held by its creator. */
+    Node(int hash, Object key, int holder, long stamp) {
+        this.hash = hash;
+        this.key = key;
+        // Linking the node publishes it, so these stores need no order.
+        STATE.set(this, holder);
+        STAMP.set(this, stamp);
+        DEADLINE.set(this, NO_DEADLINE);
+    }
+
+    long weight() {
+        return 0;
+    }
+
+    void setWeight(long weight) {}
+
+    final void write(Object newValue, long newStamp) {
+        STAMP.set(this, BEING_WRITTEN);
+        value = newValue;
+        stamp = newStamp;
+    }
+
+    final void write(Object newValue, long newStamp, long newDeadline) {
+        STAMP.set(this, BEING_WRITTEN);
+        value = newValue;
+        deadline = newDeadline;
+        stamp = newStamp;
+    }
+
+    final boolean moveDeadline(long from, long to) {
+        return DEADLINE.compareAndSet(this, from, to);
+    }
+
+    final boolean has(int flags) {
+        return (state & flags) != 0;
+    }
+
+    /** For the holder. */
+    final void setFlag(int flag, boolean on) {
+        if (has(flag) != on) {
+            int unused = (int) STATE.getAndBitwiseXor(this, flag);
+        }
+    }
+
+    final int holder() {
+        return state & HOLDER;
+    }
+
+    final boolean isGone() {
+        return holder() == GONE;
+    }
+
+    final boolean tryHold(int holder) {
+        int seen = state;
+        return (seen & HOLDER) == Waits.NOBODY && STATE.compareAndSet(this, seen, seen | holder);
+    }
+
+    /** Waits for the node; false if it left the table or patience ran out. */
+    final boolean hold(int holder, long patience) {
+        for (int spin = 0; spin < SPINS && !isGone(); spin++) {
+            if (tryHold(holder)) {
+                return true;
+            }
+            Thread.onSpinWait();
+        }
+        if (holder() == holder) {
+            throw StoreException.failure(
+                    "cannot change a key from inside a writer, processor or listener that runs for the same key."
+                            + " Change it through the processor's entry, or from an asynchronous listener.",
+                    null);
+        }
+        if (isGone()) {
+            return false;
+        }
+        if (patience == Waits.UNLIMITED) {
+            Waits.await(this, this::holder, () -> holdOrAskForWakeUp(holder));
+        } else {
+            Waits.awaitAtMost(this, () -> holdOrAskForWakeUp(holder), patience);
+        }
+        return holder() == holder;
+    }
+
+    /** As {@link #hold}, for a reader, which gives up instead of failing if the holder depends on it. */
+    final boolean holdUnlessNeeded(int holder) {
+        if (tryHold(holder)) {
+            return true;
+        }
+        if (holder() == holder) {
+            return false;
+        }
+        Waits.awaitUnlessNeeded(this, this::holder, () -> holdOrAskForWakeUp(holder));
+        return holder() == holder;
+    }
+
+    /** A waiter that gets the node cannot tell whether others still wait, so it leaves the flag set. */
+    private boolean holdOrAskForWakeUp(int holder) {
+        while (true) {
+            int seen = state;
+            if ((seen & HOLDER) == GONE) {
+                return true;
+            }
+            boolean free = (seen & HOLDER) == Waits.NOBODY;
+            if (STATE.compareAndSet(this, seen, seen | AWAITED | (free ? holder : 0))) {
+                return free;
+            }
+        }
+    }
+
+    /** Turns the engine's hold into a thread's, before a callback runs. */
+    final void passTo(int thread) {
+        int unused = (int) STATE.getAndBitwiseXor(this, ENGINE ^ thread);
+    }
+
+    final void release() {
+        if (((int) STATE.getAndBitwiseAnd(this, LEASED | OWN_TIMEOUT) & AWAITED) != 0) {
+            Waits.wakeOne(this);
+        }
+    }
+
+    /** Releases a node that has left the table. */
+    final void retire() {
+        if (((int) STATE.getAndSet(this, GONE) & AWAITED) != 0) {
+            Waits.wakeAll(this);
+        }
+    }
+
+    /** Identity; the hash is at hand and cheaper than the identity hash. */
+    @Override
+    public final int hashCode() {
+        return Integer.reverse(hash) ^ hash;
+    }
+
+    @Override
+    public final boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    /** The node of a cache that counts bytes. */
+    static final class Weighed extends Node {
+        private long weight;
+
+        Weighed(int hash, Object key, int holder, long stamp) {
+            super(hash, key, holder, stamp);
+        }
+
+        @Override
+        long weight() {
+            return weight;
+        }
+
+        @Override
+        void setWeight(long weight) {
+            this.weight = weight;
+        }
+    }
+}

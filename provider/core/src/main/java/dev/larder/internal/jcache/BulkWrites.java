@@ -1,0 +1,226 @@
+package dev.larder.internal.jcache;
+
+import dev.larder.internal.store.PageKey;
+import dev.larder.internal.store.Slot;
+import dev.larder.internal.store.Store;
+import dev.larder.internal.store.StoreException;
+import dev.larder.internal.support.Arguments;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.cache.Cache;
+import javax.cache.event.CacheEntryListenerException;
+import javax.cache.integration.CacheWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes of many keys. With a writer they hold all their keys around one call of it, and then commit what it took;
+ * without one they go a key at a time. A failing listener does not stop the other keys.
+ */
+final class BulkWrites<K, V> {
+    /** {@code removeAll()} holds this many keys at a time. */
+    private static final int BATCH = 4096;
+
+    private final Commit<K, V> commit;
+    private final Guard<K, V> guard;
+    private final Values<K, V> values;
+    private final Statistics statistics;
+    private final Store store;
+    private final RunningLoads loads;
+    private final @Nullable CacheWriter<K, V> writer;
+
+    /** Whether room has to be claimed for all keys first, so that a call that does not fit changes nothing. */
+    private final boolean mayRefuse;
+
+    /** One key's part in a bulk call; without a stored form the key is dropped. */
+    private static final class Change<K, V> {
+        final K key;
+        final Cache.@Nullable Entry<K, V> entry;
+        final @Nullable Object stored;
+        final long weight;
+        long life;
+
+        Change(K key, Cache.@Nullable Entry<K, V> entry, @Nullable Object stored, long weight) {
+            this.key = key;
+            this.entry = entry;
+            this.stored = stored;
+            this.weight = weight;
+        }
+    }
+
+    BulkWrites(Parts<K, V> parts, Commit<K, V> commit, boolean evicts) {
+        this.commit = commit;
+        guard = parts.guard;
+        values = parts.values;
+        statistics = parts.statistics;
+        store = parts.store;
+        loads = parts.loads;
+        writer = parts.writer;
+        mayRefuse = !evicts;
+    }
+
+    /** With bypass the entries go to the writer alone, and their cached copies are dropped. */
+    void putAll(@Nullable Map<? extends K, ? extends V> entries, boolean bypass) {
+        guard.checkOpen();
+        long start = statistics.start(statistics.putTime);
+        List<Change<K, V>> changes =
+                new ArrayList<>(Arguments.present(entries, "entries").size());
+        try {
+            Arguments.present(entries, "entries").forEach((key, value) -> {
+                guard.checkEntry(key, value);
+                Object stored = bypass ? null : values.freeze(value);
+                // Copied to find out now, before any change, whether it can be.
+                values.copyKey(key);
+                long weight = stored == null ? 0 : commit.weigh(key, value, stored);
+                changes.add(new Change<>(key, writer == null ? null : new WrittenEntry<>(key, value), stored, weight));
+            });
+            apply(changes, bypass ? Commit.Cause.SOURCE : Commit.Cause.WRITE);
+        } catch (StoreException failure) {
+            throw guard.translate(failure);
+        }
+        statistics.putTime.stop(start, changes.size());
+    }
+
+    void removeAll(List<K> keys) {
+        long start = statistics.start(statistics.removeTime);
+        List<Change<K, V>> changes = new ArrayList<>(keys.size());
+        keys.forEach(key -> changes.add(new Change<>(key, null, null, 0)));
+        try {
+            apply(changes, Commit.Cause.WRITE);
+        } catch (StoreException failure) {
+            throw guard.translate(failure);
+        }
+        statistics.removeTime.stop(start, changes.size());
+    }
+
+    void removeAll() {
+        loads.overtakeAll();
+        List<K> batch = new ArrayList<>();
+        try {
+            for (Iterator<Object> keys = store.keys(); keys.hasNext(); ) {
+                Object key = keys.next();
+                if (key instanceof PageKey || (writer != null && !store.contains(key))) {
+                    // Not the writer's business: a page, or a lock on an absent key.
+                    commit.onKey(
+                            key,
+                            slot -> (key instanceof PageKey || slot.value() == null)
+                                    && commit.drop(slot, key, Commit.Cause.SOURCE));
+                } else {
+                    batch.add(values.copyKey(key));
+                }
+                if (batch.size() == BATCH) {
+                    removeAll(batch);
+                    batch.clear();
+                }
+            }
+        } catch (StoreException failure) {
+            throw guard.translate(failure);
+        }
+        removeAll(batch);
+    }
+
+    private void apply(List<Change<K, V>> changes, Commit.Cause cause) {
+        if (changes.isEmpty()) {
+            return;
+        }
+        List<RuntimeException> failures = new ArrayList<>();
+        if (writer != null || mayRefuse) {
+            applyTogether(changes, cause, failures);
+        } else {
+            store.pipeline(() -> changes.forEach(change -> applyAlone(change, cause, failures)));
+        }
+        if (!failures.isEmpty()) {
+            throw failures.get(0);
+        }
+    }
+
+    private void applyAlone(Change<K, V> change, Commit.Cause cause, List<RuntimeException> failures) {
+        commit.onKey(change.key, slot -> {
+            if (change.stored != null) {
+                change.life = commit.lifeOf(slot, Commit.POLICY);
+            }
+            finish(slot, change, cause, failures);
+            return true;
+        });
+    }
+
+    private void applyTogether(List<Change<K, V>> changes, Commit.Cause cause, List<RuntimeException> failures) {
+        List<Slot> slots =
+                store.holdAll(changes.stream().map(change -> change.key).toList());
+        try {
+            guard.checkOpen();
+            for (int i = 0; i < changes.size(); i++) {
+                prepare(slots.get(i), changes.get(i));
+            }
+            Set<Object> refused = Set.of();
+            Error fatal = null;
+            Set<Object> pending = new LinkedHashSet<>();
+            changes.forEach(change -> pending.add(subjectOf(change)));
+            try {
+                callWriter(pending, changes.get(0).entry != null);
+            } catch (Exception failure) {
+                failures.add(guard.writerFailed(failure));
+                refused = pending;
+            } catch (Error error) {
+                fatal = error;
+                refused = pending;
+            }
+            for (int i = 0; i < changes.size(); i++) {
+                try (Slot slot = slots.get(i)) {
+                    if (!refused.contains(subjectOf(changes.get(i)))) {
+                        finish(slot, changes.get(i), cause, failures);
+                    }
+                } catch (Error error) {
+                    // The writer has taken the remaining keys, so they are committed all the same.
+                    fatal = error;
+                }
+            }
+            if (fatal != null) {
+                throw fatal;
+            }
+        } finally {
+            Slot.closeAll(slots);
+            changes.forEach(change -> commit.awaitListeners(change.key));
+        }
+    }
+
+    private void prepare(Slot slot, Change<K, V> change) {
+        if (change.stored == null) {
+            slot.beforeUserCode();
+        } else {
+            change.life = commit.lifeOf(slot, Commit.POLICY);
+            commit.reserve(slot, change.weight, change.life);
+        }
+    }
+
+    private Object subjectOf(Change<K, V> change) {
+        return change.entry != null ? change.entry : change.key;
+    }
+
+    /** The writer takes out of the collection what it has dealt with. */
+    @SuppressWarnings("unchecked") // For a write, the set holds this cache's entries.
+    private void callWriter(Set<?> pending, boolean writes) {
+        if (writer != null && writes) {
+            writer.writeAll((Set<Cache.Entry<? extends K, ? extends V>>) pending);
+        } else if (writer != null) {
+            writer.deleteAll(pending);
+        }
+    }
+
+    private void finish(Slot slot, Change<K, V> change, Commit.Cause cause, List<RuntimeException> failures) {
+        try {
+            if (change.stored == null) {
+                commit.drop(slot, change.key, cause);
+            } else {
+                commit.store(slot, change.key, change.stored, change.weight, change.life, false, cause);
+            }
+        } catch (CacheEntryListenerException failure) {
+            if (failures.isEmpty()) {
+                failures.add(failure);
+            }
+        }
+    }
+}

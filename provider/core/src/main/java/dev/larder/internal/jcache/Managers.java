@@ -1,0 +1,43 @@
+package dev.larder.internal.jcache;
+
+import java.net.URI;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import javax.cache.CacheManager;
+import javax.cache.spi.CachingProvider;
+
+/** A provider's open managers. The lock is never held while one closes, or while an event is sent. */
+public final class Managers {
+    private final CachingProvider provider;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final List<Manager> open = new CopyOnWriteArrayList<>();
+
+    public Managers(CachingProvider provider) {
+        this.provider = provider;
+    }
+
+    public CacheManager get(URI uri, ClassLoader loader, Properties properties) {
+        lock.lock();
+        try {
+            for (Manager manager : open) {
+                if (manager.serves(uri, loader)) {
+                    return manager;
+                }
+            }
+            Manager manager = new Manager(provider, uri, loader, properties, open::remove);
+            // Listed first, because the factory of a declared cache may ask for this very manager.
+            open.add(manager);
+            manager.start();
+            return manager;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    public void close(Predicate<CacheManager> which) {
+        open.stream().filter(which).forEach(Manager::close);
+    }
+}

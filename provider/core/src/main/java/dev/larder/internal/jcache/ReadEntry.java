@@ -1,0 +1,51 @@
+package dev.larder.internal.jcache;
+
+import dev.larder.LarderEntry;
+import dev.larder.internal.store.Lifetimes;
+import dev.larder.internal.store.Snapshot;
+import java.time.Duration;
+import java.util.Optional;
+
+/** An entry as a read or an iterator found it. */
+final class ReadEntry<K, V> implements LarderEntry<K, V> {
+    private final K key;
+    private final V value;
+    private final Snapshot snapshot;
+
+    ReadEntry(K key, V value, Snapshot snapshot) {
+        this.key = key;
+        this.value = value;
+        this.snapshot = snapshot;
+    }
+
+    @Override
+    public K getKey() {
+        return key;
+    }
+
+    @Override
+    public V getValue() {
+        return value;
+    }
+
+    @Override
+    public long version() {
+        return snapshot.version();
+    }
+
+    @Override
+    public Duration age() {
+        return Duration.ofNanos(snapshot.age());
+    }
+
+    @Override
+    public Optional<Duration> timeLeft() {
+        long nanos = snapshot.timeLeft();
+        return nanos == Lifetimes.FOREVER ? Optional.empty() : Optional.of(Duration.ofNanos(nanos));
+    }
+
+    @Override
+    public <T> T unwrap(Class<T> type) {
+        return Unwrapping.as(type, this, LarderEntry.class);
+    }
+}

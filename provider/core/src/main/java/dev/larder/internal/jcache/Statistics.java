@@ -1,0 +1,176 @@
+package dev.larder.internal.jcache;
+
+import dev.larder.internal.engine.HeapStore;
+import dev.larder.internal.sizing.ReuseSampler;
+import dev.larder.internal.store.PageKey;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
+import javax.cache.management.CacheStatisticsMXBean;
+
+/** A cache's counters. They are exact, and cost nothing while they are off. */
+final class Statistics implements CacheStatisticsMXBean {
+    private static final int EXACT_EVICTION_SIZES = 4096;
+    private static final int EVICTION_SIZE_ODDS = 32;
+
+    final ReadCounts items = new ReadCounts();
+    final ReadCounts pages = new ReadCounts();
+    final MeanTime getTime = new MeanTime();
+    final MeanTime putTime = new MeanTime();
+    final MeanTime removeTime = new MeanTime();
+    final LongAdder bypassedReads = new LongAdder();
+    final LongAdder evictedBytes = new LongAdder();
+    final LongAdder expirations = new LongAdder();
+    final ReuseSampler reuse;
+
+    private final LongAdder puts = new LongAdder();
+    private final LongAdder removals = new LongAdder();
+    private final boolean advisesOnSize = !"false".equals(System.getProperty("larder.sizing-advice"));
+    private volatile boolean enabled;
+
+    /** A race on it only moves the moment at which sampling begins. */
+    private int estimatedEvictions;
+
+    /** What is counted for items and for query pages alike. */
+    static final class ReadCounts {
+        final LongAdder hits = new LongAdder();
+        final LongAdder misses = new LongAdder();
+        final LongAdder stale = new LongAdder();
+        final LongAdder evictions = new LongAdder();
+        final MeanTime loadTime = new MeanTime();
+
+        private void clear() {
+            List.of(hits, misses, stale, evictions).forEach(LongAdder::reset);
+            loadTime.clear();
+        }
+    }
+
+    Statistics(LongSupplier capacity) {
+        reuse = new ReuseSampler(capacity);
+    }
+
+    boolean isEnabled() {
+        return enabled;
+    }
+
+    void setEnabled(boolean enabled) {
+        this.enabled = enabled;
+    }
+
+    ReadCounts of(Object key) {
+        return key instanceof PageKey ? pages : items;
+    }
+
+    long start(MeanTime timer) {
+        return enabled ? timer.start() : MeanTime.NOT_TIMED;
+    }
+
+    void count(LongAdder counter, int amount) {
+        if (enabled) {
+            counter.add(amount);
+        }
+    }
+
+    void read(Object key, boolean hit) {
+        if (enabled) {
+            ReadCounts counts = of(key);
+            (hit ? counts.hits : counts.misses).increment();
+            if (advisesOnSize) {
+                reuse.read(key.hashCode());
+            }
+        }
+    }
+
+    void put() {
+        count(puts, 1);
+    }
+
+    void removed() {
+        count(removals, 1);
+    }
+
+    /** An entry that was never weighed is estimated now, and only by sample once there have been many. */
+    void evicted(Object key, Object value, long weight) {
+        if (!enabled) {
+            return;
+        }
+        of(key).evictions.increment();
+        if (weight >= 0) {
+            evictedBytes.add(weight);
+        } else if (estimatedEvictions < EXACT_EVICTION_SIZES) {
+            estimatedEvictions++;
+            evictedBytes.add(HeapStore.estimate(key, value));
+        } else if (ThreadLocalRandom.current().nextInt(EVICTION_SIZE_ODDS) == 0) {
+            evictedBytes.add(EVICTION_SIZE_ODDS * HeapStore.estimate(key, value));
+        }
+    }
+
+    @Override
+    public void clear() {
+        items.clear();
+        pages.clear();
+        List.of(getTime, putTime, removeTime).forEach(MeanTime::clear);
+        List.of(bypassedReads, evictedBytes, expirations, puts, removals).forEach(LongAdder::reset);
+        reuse.clear();
+    }
+
+    @Override
+    public long getCacheHits() {
+        return items.hits.sum();
+    }
+
+    @Override
+    public long getCacheMisses() {
+        return items.misses.sum();
+    }
+
+    @Override
+    public long getCacheGets() {
+        return getCacheHits() + getCacheMisses();
+    }
+
+    @Override
+    public float getCacheHitPercentage() {
+        return (float) (100 * share(getCacheHits(), getCacheMisses()));
+    }
+
+    @Override
+    public float getCacheMissPercentage() {
+        return (float) (100 * share(getCacheMisses(), getCacheHits()));
+    }
+
+    static double share(long part, long rest) {
+        return part == 0 ? 0 : (double) part / (double) (part + rest);
+    }
+
+    @Override
+    public long getCachePuts() {
+        return puts.sum();
+    }
+
+    @Override
+    public long getCacheRemovals() {
+        return removals.sum();
+    }
+
+    @Override
+    public long getCacheEvictions() {
+        return items.evictions.sum();
+    }
+
+    @Override
+    public float getAverageGetTime() {
+        return getTime.micros();
+    }
+
+    @Override
+    public float getAveragePutTime() {
+        return putTime.micros();
+    }
+
+    @Override
+    public float getAverageRemoveTime() {
+        return removeTime.micros();
+    }
+}
