@@ -15,6 +15,10 @@ final class Capacity {
 
     private final long maxEntries;
     private final long maxBytes;
+
+    /** The most that the store could hold under its bound and with the whole budget to itself. */
+    private final long largestWeight;
+
     private final boolean evicts;
     private final MemoryBudget.@Nullable Share share;
     private final Occupancy occupancy;
@@ -22,7 +26,7 @@ final class Capacity {
     private final Entries entries;
     private final Expirer expirer;
     private final StoreObserver observer;
-    private final AtomicBoolean preparing = new AtomicBoolean();
+    private final AtomicBoolean catchingUp = new AtomicBoolean();
 
     Capacity(String cacheName, Limits limits, Entries entries, Expirer expirer, StoreObserver observer) {
         this.entries = entries;
@@ -32,7 +36,8 @@ final class Capacity {
         queue = entries.queue;
         MemoryBudget budget = limits.budget();
         maxEntries = limits.maxEntries();
-        maxBytes = budget == null ? limits.maxBytes() : Math.min(limits.maxBytes(), budget.limit());
+        maxBytes = limits.maxBytes();
+        largestWeight = budget == null ? maxBytes : Math.min(maxBytes, budget.limit());
         evicts = limits.evicts();
         share = budget == null ? null : budget.join(cacheName, this);
     }
@@ -46,7 +51,15 @@ final class Capacity {
     }
 
     boolean isTooLarge(long weight) {
-        return weight > maxBytes;
+        return weight > largestWeight;
+    }
+
+    /** A value that is too large counts as evicted at once. */
+    void refuse(Object key, Object value, long weight) {
+        observer.evicted(key, value, weight);
+        if (share != null && weight <= maxBytes) {
+            share.warnOnce();
+        }
     }
 
     /** About how many entries like today's would fit, or 0 if that is unknown. */
@@ -79,17 +92,19 @@ final class Capacity {
         Occupancy pinned = entries.leases.pinned;
         boolean own = node.has(Node.LEASED) && node.value != null;
         return pinned.entries() - (own ? 1 : 0) < maxEntries
-                && pinned.bytes() - (own ? node.weight() : 0) <= maxBytes - weight;
+                && pinned.bytes() - (own ? node.weight() : 0) <= largestWeight - weight;
     }
 
     /** For a store that does not evict: counts the growth in advance, or fails. */
     void claim(long moreEntries, long moreBytes) {
-        if (occupancy.tryAdd(moreEntries, moreBytes, maxEntries, byteRoom())) {
-            return;
-        }
-        expirer.expireDue(
-                () -> moreEntries > maxEntries - occupancy.entries() || moreBytes > byteRoom() - occupancy.bytes());
-        if (share != null && moreBytes <= maxBytes - occupancy.bytes()) {
+        // Another writer may take the room that expiry has freed.
+        do {
+            if (occupancy.tryAdd(moreEntries, moreBytes, maxEntries, byteRoom())) {
+                return;
+            }
+        } while (expirer.expireDue(
+                () -> moreEntries > maxEntries - occupancy.entries() || moreBytes > byteRoom() - occupancy.bytes()));
+        if (share != null && moreBytes <= largestWeight - occupancy.bytes()) {
             share.askForRoom(moreBytes);
         }
         if (!occupancy.tryAdd(moreEntries, moreBytes, maxEntries, byteRoom())) {
@@ -102,7 +117,7 @@ final class Capacity {
     void resized() {
         if (isOver(maxBytes)) {
             shrinkTo(maxBytes);
-        } else if (occupancy.entries() > EvictionBatch.SMALL && !queue.isPrepared() && isNearlyFull()) {
+        } else if (isLargeAndNearlyFull() && !queue.isPrepared()) {
             queue.prepare();
         }
         if (share != null) {
@@ -114,19 +129,26 @@ final class Capacity {
         return occupancy.entries() > maxEntries || occupancy.bytes() > byteLimit;
     }
 
-    private boolean isNearlyFull() {
+    private boolean isLargeAndNearlyFull() {
+        if (!evicts || occupancy.entries() <= EvictionBatch.SMALL) {
+            return false;
+        }
         long room = byteRoom();
-        return evicts && (occupancy.entries() > maxEntries - maxEntries / 16 || occupancy.bytes() > room - room / 16);
+        return occupancy.entries() > maxEntries - maxEntries / 16 || occupancy.bytes() > room - room / 16;
     }
 
     /** Tells whether any live entry had to go. */
     boolean shrinkTo(long byteLimit) {
-        if (expirer.mayHaveDue()) {
-            expirer.expireDue(() -> isOver(byteLimit));
-        }
         boolean evicted = false;
-        while (evicts && isOver(byteLimit) && evictOne(byteLimit)) {
-            evicted = true;
+        boolean mayHaveDue = expirer.mayHaveDue();
+        while (isOver(byteLimit)) {
+            mayHaveDue = mayHaveDue && expirer.expireDue(() -> isOver(byteLimit));
+            if (!mayHaveDue) {
+                if (!evicts || !evictOne(byteLimit)) {
+                    break;
+                }
+                evicted = true;
+            }
         }
         return evicted;
     }
@@ -151,25 +173,30 @@ final class Capacity {
         return true;
     }
 
-    /** Reads outdate the queue without evicting, so a large cache mends it in the background. */
+    /**
+     * Catches up in the background on what no writer is there to do: an excess that was left because every entry was
+     * held, and the queue of a large cache, which reads outdate without evicting.
+     */
     void tick() {
         if (share != null) {
             share.report();
         }
-        if (occupancy.entries() > EvictionBatch.SMALL && isNearlyFull() && preparing.compareAndSet(false, true)) {
-            Background.execute(this::prepareQueue);
+        boolean over = isOver(maxBytes) || (share != null && share.isOver());
+        if ((over || isLargeAndNearlyFull()) && catchingUp.compareAndSet(false, true)) {
+            Background.execute(this::catchUp);
         }
     }
 
-    private void prepareQueue() {
+    private void catchUp() {
         try {
-            for (int step = 1; occupancy.entries() > EvictionBatch.SMALL && queue.prepare(); step++) {
+            resized();
+            for (int step = 1; isLargeAndNearlyFull() && queue.prepare(); step++) {
                 if (step % STEPS_BETWEEN_BREATHERS == 0) {
                     LockSupport.parkNanos(BREATHER_NANOS);
                 }
             }
         } finally {
-            preparing.set(false);
+            catchingUp.set(false);
         }
     }
 

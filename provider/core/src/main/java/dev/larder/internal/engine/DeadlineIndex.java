@@ -15,6 +15,9 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * the bound, so one of the two always sees the other. This object's lock guards {@link #earliest}.
  */
 final class DeadlineIndex extends SpinLock {
+    /** The erased bound, which a search takes for due and a writer for too high. */
+    private static final long REFRESHING = Long.MIN_VALUE;
+
     private final Table table;
     private final Leases leases;
     private volatile long earliest = Node.NO_DEADLINE;
@@ -32,10 +35,9 @@ final class DeadlineIndex extends SpinLock {
     void note(Node node, long due) {
         Segment segment = table.segmentOf(node.hash);
         AtomicLongArray bounds = segment.blockDue;
+        long bound = bounds == null ? REFRESHING : bounds.get(table.blockOf(node.hash, bounds.length()));
         // The second look at the array catches a resize, after which a refresh would erase the bound in the new one.
-        if (bounds == null
-                || due < bounds.get(table.blockOf(node.hash, bounds.length()))
-                || !bounds.equals(segment.blockDue)) {
+        if (bound == REFRESHING || due < bound || !Objects.equals(bounds, segment.blockDue)) {
             lower(segment, node.hash, due);
         }
     }
@@ -106,7 +108,7 @@ final class DeadlineIndex extends SpinLock {
         try {
             AtomicLongArray bounds = Objects.requireNonNull(segment.blockDue);
             int block = table.blockOf((int) position, bounds.length());
-            long before = bounds.getAndSet(block, Node.NO_DEADLINE);
+            long before = bounds.getAndSet(block, REFRESHING);
             long least = before;
             try {
                 long next = table.scanLocked(position & -table.positionOf(0, 1, bounds.length()), 1, due);

@@ -92,15 +92,20 @@ final class Expirer {
         return earliest != Node.NO_DEADLINE && entries.clock.against(earliest) >= earliest;
     }
 
-    /** Frees due entries for a writer, for as long as it needs room. It goes on where the last writer stopped. */
-    void expireDue(BooleanSupplier needed) {
+    /**
+     * Frees due entries for a writer, for as long as it needs room, going on where the last writer stopped.
+     *
+     * @return whether it stopped early, so that more may be due
+     */
+    boolean expireDue(BooleanSupplier needed) {
         long now = entries.clock.exact();
         long start = resumeAt;
         long stop = sweep(start, now, now, needed, false);
-        if (stop == Table.END && start != 0 && needed.getAsBoolean()) {
+        if (stop == Table.END && start != 0) {
             stop = sweep(0, now, now, needed, false);
         }
         resumeAt = stop == Table.END ? 0 : stop;
+        return stop != Table.END;
     }
 
     /** Visits the blocks from a position on that may be due by the horizon, and returns where it stopped. */

@@ -93,7 +93,7 @@ final class HeapSlot implements Slot {
         }
         if (store.capacity.isTooLarge(weight)) {
             remove();
-            store.observer.evicted(node.key, value, weight);
+            store.capacity.refuse(node.key, value, weight);
             return;
         }
         Entries entries = store.entries;

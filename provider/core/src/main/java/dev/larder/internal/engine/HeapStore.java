@@ -33,7 +33,6 @@ public final class HeapStore implements Store, Background.Ticking {
     final Entries entries;
     final Expirer expirer;
     final Capacity capacity;
-    final StoreObserver observer;
 
     private final Table table;
     private final HeapReads reads;
@@ -43,7 +42,6 @@ public final class HeapStore implements Store, Background.Ticking {
     public HeapStore(
             String cacheName, Limits limits, Clock clock, Copier copier, Lifetimes lifetimes, StoreObserver observer) {
         this.copier = copier;
-        this.observer = observer;
         weighed = limits.weighed();
         entries = new Entries(limits, clock, lifetimes);
         table = entries.table;

@@ -59,15 +59,18 @@ public final class MemoryBudget {
             return limit - (used.get() - reported.get());
         }
 
-        /** Follows a change of size, and enforces the limit after growth. */
+        /** Follows a change of size, and enforces the limit. */
         void resized() {
-            long drift = capacity.bytes() - reported.get();
-            if (Math.abs(drift) > step) {
+            if (Math.abs(capacity.bytes() - reported.get()) > step) {
                 report();
-                if (drift > 0) {
-                    reclaim(0, 0);
-                }
             }
+            if (isOver()) {
+                reclaim(0, 0);
+            }
+        }
+
+        boolean isOver() {
+            return used.get() > limit;
         }
 
         /** For a cache that does not evict: has larger caches make room. */
@@ -94,12 +97,18 @@ public final class MemoryBudget {
             long before = capacity.bytes();
             boolean evicted = capacity.shrinkTo(before - bytes);
             report();
-            if (evicted && warned.compareAndSet(false, true)) {
+            if (evicted) {
+                warnOnce();
+            }
+            return evicted || capacity.bytes() < before;
+        }
+
+        void warnOnce() {
+            if (!warned.get() && warned.compareAndSet(false, true)) {
                 Log.warn("Cache \"" + cacheName + "\" has begun to evict: the caches without a bound have reached their"
                         + " memory budget of " + limit + " bytes, and it is the largest. Give it max-entries or"
                         + " max-bytes, or raise larder.memory-budget.");
             }
-            return evicted || capacity.bytes() < before;
         }
     }
 

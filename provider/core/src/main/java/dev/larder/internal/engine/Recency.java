@@ -57,9 +57,16 @@ final class Recency {
 
     private void takeTurn(Turn last, Node node) {
         long thread = last.handovers < MOST_HANDOVERS ? Thread.currentThread().getId() : SHARED;
-        Turn next = new Turn(thread, last.handovers + 1, last.now + STEP);
-        node.used = next.now;
-        TURN.compareAndSet(this, last, next);
+        node.used = follow(last, thread, last.handovers + 1);
+    }
+
+    private long follow(Turn last, long thread, int handovers) {
+        Turn next = new Turn(thread, handovers, last.now + STEP);
+        if (TURN.compareAndSet(this, last, next)) {
+            // The last turn went on counting for as long as this thread took to get here.
+            next.now = Math.max(next.now, last.now + STEP);
+        }
+        return next.now;
     }
 
     void inserted(long entries) {
@@ -82,7 +89,7 @@ final class Recency {
     void relax() {
         Turn last = (Turn) TURN.getVolatile(this);
         if (last.handovers > MOST_HANDOVERS / 2) {
-            TURN.compareAndSet(this, last, new Turn(NOBODY, 0, last.now + STEP));
+            follow(last, NOBODY, 0);
         }
     }
 }

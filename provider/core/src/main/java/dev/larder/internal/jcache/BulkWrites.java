@@ -126,28 +126,26 @@ final class BulkWrites<K, V> {
         if (changes.isEmpty()) {
             return;
         }
-        List<RuntimeException> failures = new ArrayList<>();
+        FirstFailure failure = new FirstFailure();
         if (writer != null || mayRefuse) {
-            applyTogether(changes, cause, failures);
+            applyTogether(changes, cause, failure);
         } else {
-            store.pipeline(() -> changes.forEach(change -> applyAlone(change, cause, failures)));
+            store.pipeline(() -> changes.forEach(change -> applyAlone(change, cause, failure)));
         }
-        if (!failures.isEmpty()) {
-            throw failures.get(0);
-        }
+        failure.throwIfAny();
     }
 
-    private void applyAlone(Change<K, V> change, Commit.Cause cause, List<RuntimeException> failures) {
+    private void applyAlone(Change<K, V> change, Commit.Cause cause, FirstFailure failure) {
         commit.onKey(change.key, slot -> {
             if (change.stored != null) {
                 change.life = commit.lifeOf(slot, Commit.POLICY);
             }
-            finish(slot, change, cause, failures);
+            finish(slot, change, cause, failure);
             return true;
         });
     }
 
-    private void applyTogether(List<Change<K, V>> changes, Commit.Cause cause, List<RuntimeException> failures) {
+    private void applyTogether(List<Change<K, V>> changes, Commit.Cause cause, FirstFailure failure) {
         List<Slot> slots =
                 store.holdAll(changes.stream().map(change -> change.key).toList());
         try {
@@ -155,36 +153,43 @@ final class BulkWrites<K, V> {
             for (int i = 0; i < changes.size(); i++) {
                 prepare(slots.get(i), changes.get(i));
             }
-            Set<Object> refused = Set.of();
-            Error fatal = null;
-            Set<Object> pending = new LinkedHashSet<>();
-            changes.forEach(change -> pending.add(subjectOf(change)));
-            try {
-                callWriter(pending, changes.get(0).entry != null);
-            } catch (Exception failure) {
-                failures.add(guard.writerFailed(failure));
-                refused = pending;
-            } catch (Error error) {
-                fatal = error;
-                refused = pending;
-            }
-            for (int i = 0; i < changes.size(); i++) {
-                try (Slot slot = slots.get(i)) {
-                    if (!refused.contains(subjectOf(changes.get(i)))) {
-                        finish(slot, changes.get(i), cause, failures);
+            Set<Object> refused = offerToWriter(changes, failure);
+            store.pipeline(() -> {
+                for (int i = 0; i < changes.size(); i++) {
+                    try (Slot slot = slots.get(i)) {
+                        if (!refused.contains(subjectOf(changes.get(i)))) {
+                            finish(slot, changes.get(i), cause, failure);
+                        }
                     }
-                } catch (Error error) {
-                    // The writer has taken the remaining keys, so they are committed all the same.
-                    fatal = error;
                 }
-            }
-            if (fatal != null) {
-                throw fatal;
-            }
+            });
         } finally {
             Slot.closeAll(slots);
             changes.forEach(change -> commit.awaitListeners(change.key));
         }
+    }
+
+    /** Returns what the writer did not deal with: after a failure, whatever it left in its collection. */
+    @SuppressWarnings("unchecked") // For a write, the set holds this cache's entries.
+    private Set<Object> offerToWriter(List<Change<K, V>> changes, FirstFailure failure) {
+        if (writer == null) {
+            return Set.of();
+        }
+        Set<Object> pending = new LinkedHashSet<>();
+        changes.forEach(change -> pending.add(subjectOf(change)));
+        try {
+            if (changes.get(0).entry != null) {
+                writer.writeAll((Set<Cache.Entry<? extends K, ? extends V>>) (Set<?>) pending);
+            } else {
+                writer.deleteAll(pending);
+            }
+            return Set.of();
+        } catch (Exception thrown) {
+            failure.add(guard.writerFailed(thrown));
+        } catch (Error error) {
+            failure.add(error);
+        }
+        return pending;
     }
 
     private void prepare(Slot slot, Change<K, V> change) {
@@ -200,27 +205,15 @@ final class BulkWrites<K, V> {
         return change.entry != null ? change.entry : change.key;
     }
 
-    /** The writer takes out of the collection what it has dealt with. */
-    @SuppressWarnings("unchecked") // For a write, the set holds this cache's entries.
-    private void callWriter(Set<?> pending, boolean writes) {
-        if (writer != null && writes) {
-            writer.writeAll((Set<Cache.Entry<? extends K, ? extends V>>) pending);
-        } else if (writer != null) {
-            writer.deleteAll(pending);
-        }
-    }
-
-    private void finish(Slot slot, Change<K, V> change, Commit.Cause cause, List<RuntimeException> failures) {
+    private void finish(Slot slot, Change<K, V> change, Commit.Cause cause, FirstFailure failure) {
         try {
             if (change.stored == null) {
-                commit.drop(slot, change.key, cause);
+                commit.dropUnasked(slot, change.key, cause);
             } else {
                 commit.store(slot, change.key, change.stored, change.weight, change.life, false, cause);
             }
-        } catch (CacheEntryListenerException failure) {
-            if (failures.isEmpty()) {
-                failures.add(failure);
-            }
+        } catch (CacheEntryListenerException | Error thrown) {
+            failure.add(thrown);
         }
     }
 }

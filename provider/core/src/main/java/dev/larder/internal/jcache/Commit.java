@@ -179,17 +179,37 @@ final class Commit<K, V> {
         }
     }
 
+    /** Drops a value without the writer; true if there was one. */
     boolean drop(Slot slot, Object key, Cause cause) {
-        Object old = isHeard(key) ? slot.value() : null;
+        Object old = heardValue(slot, key);
         boolean removed = slot.remove();
-        loads.overtake(key);
-        if (removed && cause == Cause.WRITE) {
-            statistics.removed();
+        if (removed) {
+            counterOfRemovals(cause).run();
         }
+        dropped(key, old);
+        return removed;
+    }
+
+    /** As {@link #drop}, for a caller that needs no answer and so need not wait for a remote store's. */
+    void dropUnasked(Slot slot, Object key, Cause cause) {
+        Object old = heardValue(slot, key);
+        slot.remove(counterOfRemovals(cause));
+        dropped(key, old);
+    }
+
+    private Runnable counterOfRemovals(Cause cause) {
+        return cause == Cause.WRITE ? statistics::removed : () -> {};
+    }
+
+    private @Nullable Object heardValue(Slot slot, Object key) {
+        return isHeard(key) ? slot.value() : null;
+    }
+
+    private void dropped(Object key, @Nullable Object old) {
+        loads.overtake(key);
         if (old != null) {
             events.publish(EventType.REMOVED, key, old, old);
         }
-        return removed;
     }
 
     private boolean isHeard(Object key) {

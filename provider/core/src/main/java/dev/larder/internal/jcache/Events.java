@@ -103,7 +103,7 @@ final class Events<K, V> {
     /** Tells every listener, and then throws the first failure of a synchronous one. */
     void publish(EventType type, Object key, Object value, @Nullable Object oldValue) {
         List<Listener<K, V>> all = listeners;
-        Throwable failure = null;
+        FirstFailure failure = null;
         for (int i = 0; i < all.size(); i++) {
             Listener<K, V> listener = all.get(i);
             if (listener.wants(type)) {
@@ -115,15 +115,13 @@ final class Events<K, V> {
                         listener.queue.add(values.copyKey(key), event);
                     }
                 } catch (Throwable thrown) {
-                    failure = failure == null ? thrown : failure;
+                    failure = failure == null ? new FirstFailure() : failure;
+                    failure.add(thrown instanceof Exception exception ? guard.listenerFailed(exception) : thrown);
                 }
             }
         }
-        if (failure instanceof Error error) {
-            throw error;
-        }
         if (failure != null) {
-            throw guard.listenerFailed(failure instanceof Exception exception ? exception : new Exception(failure));
+            failure.throwIfAny();
         }
     }
 

@@ -28,6 +28,19 @@ final class Load {
         this.startedAt = startedAt;
     }
 
+    /**
+     * Tells whether the source has to be asked.
+     *
+     * @param cached what the store has now: another load or a write may have ended since the caller missed
+     */
+    boolean begin(long storeTicket, @Nullable Object cached) {
+        ticket = storeTicket;
+        if (cached != null) {
+            answer(cached);
+        }
+        return cached == null;
+    }
+
     void answer(@Nullable Object storedValue) {
         answered = true;
         stored = storedValue;

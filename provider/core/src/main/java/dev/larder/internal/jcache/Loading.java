@@ -89,7 +89,8 @@ final class Loading<K, V> {
 
     private @Nullable Object run(Load load, Freshness freshness, Supplier<? extends @Nullable Object> source) {
         try {
-            if (begin(load, freshness, Purpose.READ)) {
+            long ticket = store.beginLoad(load.key);
+            if (load.begin(ticket, store.read(load.key, freshness.maxAge(), freshness.leastVersion()))) {
                 accept(load, ask(load.key, source), freshness, Purpose.READ);
             }
             return load.stored();
@@ -99,22 +100,6 @@ final class Loading<K, V> {
         } finally {
             loads.finish(load);
         }
-    }
-
-    /** Tells whether the source has to be asked: another load or a write may have ended since the caller missed. */
-    private boolean begin(Load load, Freshness freshness, Purpose purpose) {
-        load.ticket = store.beginLoad(load.key);
-        Object cached;
-        if (purpose == Purpose.READ) {
-            cached = store.read(load.key, freshness.maxAge(), freshness.leastVersion());
-        } else {
-            Snapshot entry = freshness.isBounded() ? null : store.peek(load.key);
-            cached = entry == null ? null : entry.value();
-        }
-        if (cached != null) {
-            load.answer(cached);
-        }
-        return cached == null;
     }
 
     /** Calls a source, and turns its failure into the standard one. */
@@ -208,29 +193,46 @@ final class Loading<K, V> {
     }
 
     private void runAll(List<Load> own, Freshness freshness, CacheLoader<K, V> loader, Purpose purpose) {
+        List<Object> ownKeys = new ArrayList<>(own.size());
+        own.forEach(load -> ownKeys.add(load.key));
+        long[] tickets = store.beginLoads(ownKeys);
+        @Nullable
+        Object[] cached = purpose == Purpose.READ
+                ? store.readAll(ownKeys, freshness.maxAge(), freshness.leastVersion())
+                : peekAll(ownKeys, freshness);
         List<Load> needed = new ArrayList<>(own.size());
         Set<K> keys = new LinkedHashSet<>();
-        for (Load load : own) {
-            if (begin(load, freshness, purpose)) {
-                needed.add(load);
-                keys.add(values.copyKey(load.key));
+        for (int i = 0; i < tickets.length; i++) {
+            if (own.get(i).begin(tickets[i], cached[i])) {
+                needed.add(own.get(i));
+                keys.add(values.copyKey(ownKeys.get(i)));
             }
         }
         if (needed.isEmpty()) {
             return;
         }
         Map<K, V> loaded = askAll(loader, keys);
-        CacheEntryListenerException listenerFailure = null;
-        for (Load load : needed) {
-            try {
-                accept(load, loaded.get(load.key), freshness, purpose);
-            } catch (CacheEntryListenerException failure) {
-                listenerFailure = listenerFailure == null ? failure : listenerFailure;
+        FirstFailure failure = new FirstFailure();
+        store.pipeline(() -> {
+            for (Load load : needed) {
+                try {
+                    accept(load, loaded.get(load.key), freshness, purpose);
+                } catch (CacheEntryListenerException thrown) {
+                    failure.add(thrown);
+                }
             }
+        });
+        failure.throwIfAny();
+    }
+
+    /** Filling the cache is no use of the entries that are there already. */
+    private @Nullable Object[] peekAll(List<Object> keys, Freshness freshness) {
+        @Nullable Object[] present = new Object[keys.size()];
+        for (int i = 0; i < present.length && !freshness.isBounded(); i++) {
+            Snapshot entry = store.peek(keys.get(i));
+            present[i] = entry == null ? null : entry.value();
         }
-        if (listenerFailure != null) {
-            throw listenerFailure;
-        }
+        return present;
     }
 
     Map<K, V> askAll(CacheLoader<K, V> loader, Set<K> keys) {

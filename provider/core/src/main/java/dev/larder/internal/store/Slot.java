@@ -53,6 +53,13 @@ public interface Slot extends AutoCloseable {
     /** Drops the value and ends any lease; true if there was a live value. */
     boolean remove();
 
+    /** As {@link #remove()}. In a pipeline, the action for a live value may run later, on this thread. */
+    default void remove(Runnable ifPresent) {
+        if (remove()) {
+            ifPresent.run();
+        }
+    }
+
     /** Counts as a read of the live value: a use for eviction and an access for {@link Lifetimes}. */
     void access();
 

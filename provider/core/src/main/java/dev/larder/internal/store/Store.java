@@ -80,6 +80,15 @@ public interface Store {
      */
     long beginLoad(Object key);
 
+    /** As {@link #beginLoad} for each key, in order. */
+    default long[] beginLoads(List<?> keys) {
+        long[] tickets = new long[keys.size()];
+        for (int i = 0; i < tickets.length; i++) {
+            tickets[i] = beginLoad(keys.get(i));
+        }
+        return tickets;
+    }
+
     /** A version above that of every write or load begun so far, and no higher than that of any begun later. */
     long mark();
 
