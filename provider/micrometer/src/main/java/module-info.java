@@ -1,0 +1,7 @@
+/** Publishes the metrics of Larder's caches through Micrometer. */
+module dev.larder.micrometer {
+    requires transitive dev.larder;
+    requires transitive micrometer.core;
+
+    exports dev.larder.micrometer;
+}
