@@ -1,0 +1,35 @@
+package dev.larder.examples.spring;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.annotation.CacheEvict;
+import org.springframework.cache.annotation.CachePut;
+import org.springframework.cache.annotation.Cacheable;
+import org.springframework.stereotype.Service;
+
+/** Spring's own annotations. */
+@Service
+public class Books {
+    private final Warehouse warehouse;
+
+    Books(Warehouse warehouse) {
+        this.warehouse = warehouse;
+    }
+
+    // snippet: annotations
+    @Cacheable("books")
+    public @Nullable Book find(int id) {
+        return warehouse.book(id);
+    }
+
+    @CachePut(cacheNames = "books", key = "#book.id")
+    public Book save(Book book) {
+        warehouse.store(book);
+        return book;
+    }
+
+    @CacheEvict("books")
+    public void delete(int id) {
+        warehouse.discard(id);
+    }
+    // end snippet
+}
