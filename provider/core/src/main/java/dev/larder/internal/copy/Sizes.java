@@ -4,11 +4,30 @@ package dev.larder.internal.copy;
 public final class Sizes {
     private Sizes() {}
 
-    /** The bytes retained by a stored form or by a plain object. Never throws. */
+    /**
+     * The bytes retained by a stored form or by a plain object. It never throws, and gives the same for the same object
+     * for as long as that does not change.
+     */
     public static long estimate(Object storedOrPlain) {
         if (storedOrPlain instanceof String text) {
-            return 48 + 2L * text.length();
+            return HeapLayout.string(text);
         }
-        return storedOrPlain instanceof byte[] bytes ? 24L + bytes.length : 64;
+        if (storedOrPlain instanceof Integer) {
+            return HeapLayout.SMALL_BOX;
+        }
+        return storedOrPlain instanceof Long ? HeapLayout.LARGE_BOX : estimateOther(storedOrPlain);
+    }
+
+    private static long estimateOther(Object object) {
+        long bytes = HeapLayout.leaf(object);
+        if (bytes >= 0) {
+            return bytes;
+        }
+        if (object instanceof Frozen frozen) {
+            return frozen.heapBytes();
+        }
+        var walk = new HeapWalk();
+        walk.addRoot(object);
+        return walk.finish();
     }
 }

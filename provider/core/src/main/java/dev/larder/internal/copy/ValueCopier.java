@@ -1,69 +1,64 @@
 package dev.larder.internal.copy;
 
 import dev.larder.internal.store.Copier;
-import dev.larder.internal.store.StoreException;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.NotSerializableException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import java.io.ObjectStreamClass;
 
-/** Store-by-value: every copy equals the result of a serialization round trip. */
+/**
+ * Store-by-value: every copy equals the result of a serialization round trip through one class loader.
+ *
+ * <p>What is deeply immutable is shared. Anything else is taken apart once, by the {@link Plan} for each class that it
+ * holds, into a {@link Frozen} form from which any number of threads build copies. That form already says which
+ * references are shared, so building a copy needs no analysis. Only what no plan covers goes through a real stream.
+ */
 public final class ValueCopier implements Copier {
-    private final ClassLoader loader;
+    private final ClassResolver classes;
+    private final Plans plans;
 
+    /** A copier whose copies are of the classes that {@code loader} gives. */
     public ValueCopier(ClassLoader loader) {
-        this.loader = loader;
+        this(loader, Runtime.version().feature());
+    }
+
+    ValueCopier(ClassLoader loader, int javaVersion) {
+        classes = new ClassResolver(loader);
+        plans = new Plans(classes, javaVersion);
     }
 
     @Override
     public Object freeze(Object value) {
-        if (value instanceof String || value instanceof Integer || value instanceof Long) {
-            return value;
-        }
-        var bytes = new ByteArrayOutputStream();
-        try (var out = new ObjectOutputStream(bytes)) {
-            out.writeObject(value);
-        } catch (NotSerializableException e) {
-            throw StoreException.failure(
-                    "stores by value, but " + e.getMessage()
-                            + " is not Serializable. Make it Serializable or call setStoreByValue(false).",
-                    e);
-        } catch (IOException | StackOverflowError e) {
-            throw failed(e);
-        }
-        return bytes.toByteArray();
+        return Plans.isCommonImmutable(value) ? value : freezeByPlan(value);
     }
 
     @Override
     public Object thaw(Object stored) {
-        if (!(stored instanceof byte[] bytes)) {
-            return stored;
-        }
-        try (var in = new ObjectInputStream(new ByteArrayInputStream(bytes)) {
-            @Override
-            protected Class<?> resolveClass(ObjectStreamClass type) throws IOException, ClassNotFoundException {
-                try {
-                    return Class.forName(type.getName(), false, loader);
-                } catch (ClassNotFoundException e) {
-                    return super.resolveClass(type);
-                }
-            }
-        }) {
-            return in.readObject();
-        } catch (IOException | ClassNotFoundException | StackOverflowError e) {
-            throw failed(e);
-        }
+        return stored instanceof Frozen frozen ? thawFrozen(frozen) : stored;
     }
 
     @Override
     public Object copy(Object key) {
-        return thaw(freeze(key));
+        return Plans.isCommonImmutable(key) ? key : thaw(freezeByPlan(key));
     }
 
-    private static StoreException failed(Throwable cause) {
-        return StoreException.failure("stores by value, but a copy failed. Call setStoreByValue(false).", cause);
+    private Object freezeByPlan(Object value) {
+        try {
+            Plan plan = plans.of(value.getClass());
+            if (plan.isShareable(value, plans, Plans.SHARING_DEPTH)) {
+                return value;
+            }
+            if (plan instanceof PrototypePlan prototypes && plan.accepts(value, plans)) {
+                return new Frozen.Prototype(prototypes, value);
+            }
+            return Freezer.freeze(value, plan, plans);
+        } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
+            throw Failures.of("a " + value.getClass().getTypeName(), e);
+        }
+    }
+
+    private Object thawFrozen(Frozen frozen) {
+        try {
+            return frozen.thaw(classes);
+        } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
+            throw Failures.of("a key or value", e);
+        }
     }
 }

@@ -1,0 +1,53 @@
+package dev.larder.internal.copy;
+
+import java.io.IOException;
+import java.io.InvalidClassException;
+
+/** How the instances of one class are taken apart and built again. {@link #thaw} reads what {@link #freeze} wrote. */
+abstract class Plan extends Step {
+    /** Writes the contents of the value. The plan itself is on the tape already. */
+    abstract void freeze(Object value, Freezer out) throws IOException;
+
+    /** Whether a look at most {@code depth} objects deep shows the value to be deeply immutable. */
+    boolean isShareable(Object value, Plans plans, int depth) throws IOException {
+        return false;
+    }
+
+    /** Whether the plan can copy this instance. If not, it is serialized. */
+    boolean accepts(Object value, Plans plans) throws IOException {
+        return true;
+    }
+
+    /** Whether an instance is deeply immutable once all that {@link #freeze} writes is. */
+    boolean isShallowlyImmutable() {
+        return false;
+    }
+
+    /** Whether {@link #thaw} announces its object before it reads the contents, so that they may refer back to it. */
+    boolean allowsCycles() {
+        return false;
+    }
+
+    /** For a class that a stream would write but could never read: it is refused before anything is stored. */
+    static final class Unreadable extends Plan {
+        private final String className;
+
+        Unreadable(Class<?> type) {
+            className = type.getName();
+        }
+
+        @Override
+        void freeze(Object value, Freezer out) throws IOException {
+            throw refusal();
+        }
+
+        @Override
+        Object thaw(Thawer in, int position) throws IOException {
+            throw refusal();
+        }
+
+        private IOException refusal() {
+            return new InvalidClassException(className, "no valid constructor");
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.larder.internal.copy;
+
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.RecordComponent;
+import org.jspecify.annotations.Nullable;
+
+/** A record, which is read through its fields and built by its canonical constructor. */
+final class RecordPlan extends Plan {
+    private final Constructor<?> constructor;
+    private final SerialFields fields;
+    private final int[] parameterOfField;
+
+    private RecordPlan(Constructor<?> constructor, SerialFields fields, int[] parameterOfField) {
+        this.constructor = constructor;
+        this.fields = fields;
+        this.parameterOfField = parameterOfField;
+    }
+
+    static Plan of(Class<?> type) {
+        SerialFields fields = SerialFields.declaredBy(type);
+        if (fields == null) {
+            return StreamPlan.SERIALIZED;
+        }
+        RecordComponent[] components = type.getRecordComponents();
+        Class<?>[] parameters = new Class<?>[components.length];
+        int[] parameterOfField = new int[components.length];
+        for (int i = 0; i < components.length; i++) {
+            parameters[i] = components[i].getType();
+            parameterOfField[fields.indexOf(components[i].getName())] = i;
+        }
+        try {
+            Constructor<?> constructor = type.getDeclaredConstructor(parameters);
+            return constructor.trySetAccessible()
+                    ? new RecordPlan(constructor, fields, parameterOfField)
+                    : StreamPlan.SERIALIZED;
+        } catch (NoSuchMethodException e) {
+            return new Unreadable(type);
+        }
+    }
+
+    @Override
+    boolean isShareable(Object value, Plans plans, int depth) throws IOException {
+        return fields.areShareableIn(value, plans, depth);
+    }
+
+    @Override
+    boolean isShallowlyImmutable() {
+        return true;
+    }
+
+    @Override
+    void freeze(Object value, Freezer out) throws IOException {
+        fields.freeze(value, out);
+    }
+
+    @Override
+    Object thaw(Thawer in, int position) throws IOException {
+        @Nullable Object[] arguments = new Object[parameterOfField.length];
+        for (int parameter : parameterOfField) {
+            arguments[parameter] = in.read();
+        }
+        return ObjectPlan.instantiate(constructor, arguments);
+    }
+}

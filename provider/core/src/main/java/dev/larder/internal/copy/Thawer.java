@@ -1,0 +1,124 @@
+package dev.larder.internal.copy;
+
+import java.io.IOException;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputValidation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Builds one copy from a {@link Frozen.Tape}. */
+final class Thawer {
+    private record Validation(ObjectInputValidation callback, int priority) {}
+
+    private final Frozen.Tape tape;
+    private final ClassResolver classes;
+    private final @Nullable Object[] items;
+
+    /** The object of each step so far, by position. A tree needs none. */
+    private final @Nullable Object @Nullable [] built;
+
+    private int position;
+    private SerializedParts.@Nullable Reader stream;
+    private @Nullable List<Validation> validations;
+
+    Thawer(Frozen.Tape tape, ClassResolver classes) {
+        this.tape = tape;
+        this.classes = classes;
+        items = tape.items;
+        built = tape.hasBackReferences ? new Object[items.length] : null;
+    }
+
+    /** The copy of the next object. */
+    @Nullable
+    Object read() throws IOException {
+        int at = position++;
+        Object item = items[at];
+        if (!(item instanceof Step step)) {
+            return item;
+        }
+        Object copy = step.thaw(this, at);
+        announce(at, copy);
+        return copy;
+    }
+
+    /** The next item itself, which is not null. */
+    Object readAsIs() {
+        return Objects.requireNonNull(items[position++]);
+    }
+
+    @Nullable
+    Object peek() {
+        return items[position];
+    }
+
+    int readCount() {
+        return (Integer) readAsIs();
+    }
+
+    void fill(@Nullable Object[] array) throws IOException {
+        for (int i = 0; i < array.length; i++) {
+            array[i] = read();
+        }
+    }
+
+    @Nullable
+    Object[] readArray(int count) throws IOException {
+        @Nullable Object[] array = new Object[count];
+        fill(array);
+        return array;
+    }
+
+    Object[] readNonNullArray(int count) throws IOException {
+        Object[] array = new Object[count];
+        for (int i = 0; i < count; i++) {
+            array[i] = Objects.requireNonNull(read());
+        }
+        return array;
+    }
+
+    /** Makes the object of the step at a position known to back references, and tells whether there are any. */
+    boolean announce(int at, @Nullable Object copy) {
+        if (built == null) {
+            return false;
+        }
+        built[at] = copy;
+        return true;
+    }
+
+    @Nullable
+    Object builtAt(int at) {
+        return Objects.requireNonNull(built)[at];
+    }
+
+    @Nullable
+    Object deserialize() throws IOException {
+        if (stream == null) {
+            stream = new SerializedParts.Reader(Objects.requireNonNull(tape.serialized), this, classes);
+        }
+        try {
+            return stream.readObject();
+        } catch (ClassNotFoundException e) {
+            throw new IOException(e);
+        }
+    }
+
+    void addValidation(ObjectInputValidation callback, int priority) {
+        if (validations == null) {
+            validations = new ArrayList<>();
+        }
+        validations.add(new Validation(callback, priority));
+    }
+
+    /** Runs the callbacks of {@code registerValidation} as a stream does: highest priority first, then latest first. */
+    void validate() throws InvalidObjectException {
+        if (validations != null) {
+            validations.sort(Comparator.comparingInt(Validation::priority));
+            for (int i = validations.size() - 1; i >= 0; i--) {
+                validations.get(i).callback().validateObject();
+            }
+        }
+    }
+}

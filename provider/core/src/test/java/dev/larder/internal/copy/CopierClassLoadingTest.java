@@ -1,0 +1,100 @@
+package dev.larder.internal.copy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.larder.internal.copy.Specimens.Colour;
+import dev.larder.internal.copy.Specimens.Finals;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Constructor;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Vector;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Test;
+
+@SuppressWarnings("JdkObsolete")
+class CopierClassLoadingTest {
+    @Test
+    void copiesAreOfTheLoadersClasses() throws Exception {
+        try (URLClassLoader other = isolated()) {
+            var copier = new ValueCopier(other);
+            Object[] values = {
+                new Finals(1, "a"), new Specimens.Pair(1, 2, 3), Colour.GREEN, new Specimens.Hooked(), new Finals[0]
+            };
+            for (Object value : values) {
+                assertThat(copier.copy(value).getClass().getClassLoader()).isSameAs(other);
+                Object element = ((List<?>) copier.copy(List.of(value))).get(0);
+                assertThat(element.getClass().getClassLoader()).isSameAs(other);
+            }
+            assertThat(((Class<?>) copier.copy(Finals.class)).getClassLoader()).isSameAs(other);
+            Object colour = ((EnumSet<?>) copier.copy(EnumSet.of(Colour.RED))).toArray()[0];
+            assertThat(colour.getClass().getClassLoader()).isSameAs(other);
+        }
+    }
+
+    @Test
+    void classThatTheLoaderLacksIsKeptButNotHeld() throws Exception {
+        var copier = new ValueCopier(ClassLoader.getPlatformClassLoader());
+        awaitCollection(copyFromAnotherLoader(copier));
+        assertThat(copier.copy(new Specimens.Node())).isInstanceOf(Specimens.Node.class);
+    }
+
+    @Test
+    void nothingHoldsLardersOwnLoaderOnceTheCopierIsDropped() throws Exception {
+        awaitCollection(useInAnotherLoader());
+    }
+
+    /** Runs in a loader of its own, with its own copy of Larder. */
+    public static final class Use implements Callable<Long> {
+        @Override
+        public Long call() {
+            var copier = new ValueCopier(getClass().getClassLoader());
+            var value = new ArrayList<>(List.of(new Specimens.Hooked(), new Finals(1, new int[1]), new Vector<>()));
+            return Sizes.estimate(copier.freeze(value)) + Sizes.estimate(copier.copy(value));
+        }
+    }
+
+    private static WeakReference<ClassLoader> useInAnotherLoader() throws Exception {
+        try (URLClassLoader other = isolated()) {
+            var use = (Callable<?>) instantiate(other, Use.class);
+            assertThat((Long) use.call()).isPositive();
+            return new WeakReference<>(other);
+        }
+    }
+
+    private static WeakReference<ClassLoader> copyFromAnotherLoader(ValueCopier copier) throws Exception {
+        try (URLClassLoader other = isolated()) {
+            Object node = instantiate(other, Specimens.Node.class);
+            assertThat(copier.copy(node).getClass() == node.getClass()).isTrue();
+            assertThat(Sizes.estimate(node)).isPositive();
+            return new WeakReference<>(other);
+        }
+    }
+
+    private static Object instantiate(ClassLoader loader, Class<?> namesake) throws Exception {
+        Constructor<?> constructor = loader.loadClass(namesake.getName()).getDeclaredConstructor();
+        constructor.setAccessible(true);
+        return constructor.newInstance();
+    }
+
+    private static void awaitCollection(WeakReference<ClassLoader> loader) {
+        await().until(() -> {
+            System.gc();
+            return loader.get() == null;
+        });
+    }
+
+    private static URLClassLoader isolated() {
+        return new URLClassLoader(
+                new URL[] {locationOf(Specimens.class), locationOf(ValueCopier.class)},
+                ClassLoader.getPlatformClassLoader());
+    }
+
+    private static URL locationOf(Class<?> type) {
+        return type.getProtectionDomain().getCodeSource().getLocation();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.larder.internal.copy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.larder.internal.copy.Specimens.Finals;
+import dev.larder.internal.copy.Specimens.Pair;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+@SuppressWarnings({"JdkObsolete", "UnnecessaryStringBuilder"})
+class SizesTest {
+    private static final int BIG = 100_000;
+
+    @Test
+    void stringCountsOneOrTwoBytesForEachChar() {
+        assertThat(Sizes.estimate("a".repeat(BIG))).isBetween((long) BIG, BIG + 100L);
+        assertThat(Sizes.estimate("a".repeat(BIG - 1) + "\u20ac")).isBetween(2L * BIG, 2L * BIG + 100);
+    }
+
+    @Test
+    void oneLargeMemberIsFoundWhateverHoldsIt() {
+        byte[] big = new byte[BIG];
+        var attributes = new Specimens.Attributes();
+        attributes.put("a", big);
+        for (Object holder : List.of(
+                new Finals(1, new Pair(1, 2, big)),
+                new Object[] {1, big, big},
+                Optional.of(big),
+                new AtomicReference<>(big),
+                CompletableFuture.completedFuture(big),
+                Map.entry(1, big),
+                Map.of(1, big),
+                attributes,
+                new LinkedList<>(List.of(1, big)),
+                Collections.unmodifiableList(List.of(1, big)),
+                Collections.synchronizedMap(new HashMap<>(Map.of(1, big))),
+                ByteBuffer.wrap(big).slice(0, 1),
+                new StringBuilder(BIG / 2),
+                new BitSet(BIG * 8),
+                BigInteger.ONE.shiftLeft(BIG * 8))) {
+            assertThat(Sizes.estimate(holder)).as(holder.getClass().getName()).isBetween((long) BIG, BIG + 1000L);
+        }
+    }
+
+    @Test
+    void storedFormCountsALargeMemberAmongManySmallOnes() {
+        var copier = new ValueCopier(getClass().getClassLoader());
+        var list = new ArrayList<Object>(Collections.nCopies(1000, true));
+        list.set(777, new byte[BIG]);
+        assertThat(Sizes.estimate(copier.freeze(list))).isBetween((long) BIG, BIG + 10_000L);
+        assertThat(Sizes.estimate(copier.freeze(new AtomicReference<>(new byte[BIG]))))
+                .isBetween((long) BIG, BIG + 1000L);
+    }
+
+    @Test
+    void sampleOfALargeContainerStandsForAllOfIt() {
+        List<byte[]> list =
+                IntStream.range(0, 20_000).mapToObj(i -> new byte[300]).toList();
+        var map = new HashMap<Integer, byte[]>();
+        list.forEach(bytes -> map.put(map.size(), bytes));
+        for (Object container : List.of(list, map, list.toArray())) {
+            assertThat(Sizes.estimate(container)).isBetween(20_000 * 316L, 20_000 * 450L);
+        }
+    }
+
+    @Test
+    void objectThatAllElementsShareCountsOnce() {
+        byte[] shared = new byte[BIG];
+        List<Finals> list =
+                IntStream.range(0, 1000).mapToObj(i -> new Finals(i, shared)).toList();
+        assertThat(Sizes.estimate(list)).isBetween((long) BIG, 2L * BIG);
+    }
+
+    @Test
+    void longChainsAndCyclesAreCountedInFull() {
+        Specimens.Node head = ValueCopierTest.chain(50_000);
+        head.right = head;
+        assertThat(Sizes.estimate(head)).isBetween(50_000 * 32L, 50_000 * 150L);
+    }
+
+    @Test
+    void classesLoadersAndThreadsAreNotFollowed() {
+        Object[] shared = {String.class, getClass().getClassLoader(), Thread.currentThread(), Specimens.Colour.RED};
+        assertThat(Sizes.estimate(shared)).isLessThan(64);
+    }
+
+    @Test
+    void usersCollectionIsNeverAskedAnythingEvenBehindAView() {
+        var calls = new AtomicInteger();
+        List<Object> lazy = new AbstractList<>() {
+            @Override
+            public Object get(int index) {
+                return calls.incrementAndGet();
+            }
+
+            @Override
+            public int size() {
+                return calls.incrementAndGet();
+            }
+        };
+        assertThat(Sizes.estimate(new Pair(lazy, 0, Collections.unmodifiableList(lazy))))
+                .isPositive();
+        assertThat(calls).hasValue(0);
+    }
+
+    @Test
+    void containerThatFailsWhenReadStillHasASize() {
+        var list = new ArrayList<>(List.of(1, 2));
+        List<Integer> stale = list.subList(0, 1);
+        list.add(3);
+        assertThat(Sizes.estimate(stale)).isPositive();
+    }
+}
