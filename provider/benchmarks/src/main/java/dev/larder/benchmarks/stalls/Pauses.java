@@ -1,13 +1,15 @@
 package dev.larder.benchmarks.stalls;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The times for which the JVM stopped all threads, from its own log. The collectors' MXBeans miss some of them. */
 record Pauses(List<Span> spans) {
-    private static final Pattern SAFEPOINT = Pattern.compile("^\\[(\\d+)ns\\].* Total: (\\d+) ns");
+    private static final Pattern SAFEPOINT =
+            Pattern.compile("^\\[(\\d+)ns\\].* Time since last: (\\d+) ns.* Total: (\\d+) ns");
 
     /** From one reading of {@link System#nanoTime} to another. */
     record Span(long start, long end) {
@@ -25,12 +27,26 @@ record Pauses(List<Span> spans) {
         return "-Xlog:safepoint:file=\"" + log + "\":timenanos:filecount=0";
     }
 
+    /**
+     * A line can be written some time after its pause. So the pauses are spaced by the exact intervals in the lines, and
+     * set on the clock by the line that was written soonest.
+     */
     static Pauses parse(List<String> log) {
-        return new Pauses(log.stream()
-                .map(SAFEPOINT::matcher)
-                .filter(Matcher::find)
-                .map(line -> new Span(
-                        Long.parseLong(line.group(1)) - Long.parseLong(line.group(2)), Long.parseLong(line.group(1))))
+        List<Span> spaced = new ArrayList<>();
+        long end = 0;
+        long origin = Long.MAX_VALUE;
+        for (String text : log) {
+            Matcher line = SAFEPOINT.matcher(text);
+            if (line.find()) {
+                long start = end + Long.parseLong(line.group(2));
+                end = start + Long.parseLong(line.group(3));
+                spaced.add(new Span(start, end));
+                origin = Math.min(origin, Long.parseLong(line.group(1)) - end);
+            }
+        }
+        long shift = origin;
+        return new Pauses(spaced.stream()
+                .map(span -> new Span(span.start() + shift, span.end() + shift))
                 .toList());
     }
 

@@ -26,7 +26,7 @@ import org.HdrHistogram.Histogram;
 
 /** Times every operation of one thread, back to back, which leaves a second core to the provider and the collector. */
 final class StallProbe implements Probe {
-    static final String LOG = "larder.benchmarks.safepoints";
+    static final String LOG = "benchmarks.safepoints";
 
     private static final Integer VALUE = 1_000;
     private static final long NOTABLE_NANOS = 200_000;

@@ -23,7 +23,7 @@ public final class SurveySuite implements Suite {
 
     private static final String LARDER = Provider.LARDER.label();
     private static final String MASS_EXPIRY = Variations.EXPIRING + ": a million expire together";
-    private static final String LARGEST = "larder.benchmarks.largest";
+    private static final String LARGEST = "benchmarks.largest";
     private static final double PACE = 0.75;
     private static final double TARGET = 2;
 

@@ -1,0 +1,39 @@
+package dev.larder.benchmarks.caches;
+
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+
+import dev.larder.Expiry;
+import java.time.Duration;
+import javax.cache.CacheManager;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ClaimsTest {
+    private final CacheSpec<Object, Object> spec =
+            CacheSpec.of(Object.class, Object.class).maxEntries(100);
+
+    @ParameterizedTest
+    @EnumSource
+    void everyProviderIsSetUpToBoundExpireAndCount(Provider provider) {
+        spec.expiry(Expiry.absolute(Duration.ofMinutes(1))).statistics();
+
+        assertThatNoException().isThrownBy(() -> check(provider));
+    }
+
+    @Test
+    void cacheThatCopiesDoesNotPassAsOneByReference() {
+        spec.plain = true;
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> check(Provider.LARDER))
+                .withMessageContaining("by reference");
+    }
+
+    private void check(Provider provider) throws Exception {
+        try (CacheManager manager = provider.newManager()) {
+            Claims.check(provider, manager, spec, Keys.STRING, Values.ORDER);
+        }
+    }
+}
