@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * while it is held or leased. Readers take no lock. They read the deadline before the value, and {@link #write} sets
  * them in the other order, so an old value is never judged by a new deadline.
  */
-class Node {
+class Node extends NodeHead {
     static final long NO_DEADLINE = Long.MAX_VALUE;
 
     /** The deadline of a value whose expiry has been decided, which no read can renew. */
@@ -42,29 +42,21 @@ class Node {
     private static final VarHandle DEADLINE = Handles.field(MethodHandles.lookup(), "deadline", long.class);
     private static final VarHandle STAMP = Handles.field(MethodHandles.lookup(), "stamp", long.class);
 
-    final int hash;
-    final Object key;
-
     /** Changed under the segment's lock. A node that leaves keeps it, for readers that stand on it. */
     @Nullable
     Node next;
 
-    volatile @Nullable Object value;
     volatile long deadline;
 
     /** The version, which also tells the time of the write; see {@link WriteStamps}. */
     volatile long stamp;
-
-    /** When the entry was last used; see {@link Recency}. Any thread writes it. */
-    long used;
 
     /** The holder's token and the flags. */
     private volatile int state;
 
     /** A node without a value, held by its creator. */
     Node(int hash, Object key, int holder, long stamp) {
-        this.hash = hash;
-        this.key = key;
+        super(hash, key);
         // Linking the node publishes it, so these stores need no order.
         STATE.set(this, holder);
         STAMP.set(this, stamp);

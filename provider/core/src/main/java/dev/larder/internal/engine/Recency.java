@@ -1,95 +1,95 @@
 package dev.larder.internal.engine;
 
-import dev.larder.internal.concurrent.Handles;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The counter whose value a use writes into its node.
  *
- * <p>While one thread at a time uses the cache, it counts every use, and the order is exact. Once the turn passes
- * between threads often, the counter is shared: it moves only with insertions, and a use writes only a changed value,
- * so hot entries do not bounce between cores. Uses then tie for about 1/500 of the cache's turnover.
+ * <p>While one thread at a time uses the cache, it counts every use, and the order is exact. Once spot checks keep
+ * finding different threads, the counter is shared: it moves only with insertions, and a use writes only a changed
+ * value, so hot entries do not bounce between cores. Uses then tie for about 1/500 of the cache's turnover.
+ *
+ * <p>Nothing here is atomic. A thread that was paused in mid-count can set the counter back, and the next spot check or
+ * step puts that right.
  */
 final class Recency {
-    private static final VarHandle TURN = Handles.field(MethodHandles.lookup(), "turn", Turn.class);
-    private static final long SHARED = -1;
-    private static final long NOBODY = -2;
-    private static final int MOST_HANDOVERS = 64;
+    private static final int USES_BETWEEN_CHECKS = 128;
+    private static final int MOST_HANDOVERS = 16;
     private static final int STEPS_IN_A_TURNOVER = 512;
 
     /** Ties are spread over one step by hash, so that no range of uses is too dense to split. */
     private static final int STEP = 256;
 
-    /** Each turn has a counter of its own, so a thread that was paused in mid-count cannot set the next one back. */
-    private static final class Turn {
-        private static final VarHandle NOW = Handles.field(MethodHandles.lookup(), "now", long.class);
+    /** The last use while the order is exact, and the negated start of the current step while the counter is shared. */
+    private long now;
 
-        final long thread;
-        final int handovers;
-        long now;
-
-        Turn(long thread, int handovers, long now) {
-            this.thread = thread;
-            this.handovers = handovers;
-            this.now = now;
-        }
-
-        long step() {
-            return (long) NOW.getAndAdd(this, (long) STEP) + STEP;
-        }
-    }
-
-    @SuppressWarnings("FieldCanBeFinal") // Replaced through its handle.
-    private Turn turn = new Turn(NOBODY, 0, 0);
+    private final AtomicLong highest = new AtomicLong();
+    private long lastThread;
+    private int handovers;
 
     void use(Node node) {
-        Turn current = turn;
-        if (current.thread == Thread.currentThread().getId()) {
-            node.used = ++current.now;
-        } else if (current.thread != SHARED) {
-            takeTurn(current, node);
-        } else if (node.used < current.now) {
-            node.used = current.now + ((node.hash >>> 4) & (STEP - 1));
+        long last = now;
+        if (last >= 0) {
+            long use = last + 1;
+            now = use;
+            node.used = use;
+            if ((use & (USES_BETWEEN_CHECKS - 1)) == 0) {
+                spotCheck(use);
+            }
+        } else if (node.used < -last) {
+            node.used = ((node.hash >>> 4) & (STEP - 1)) - last;
         }
     }
 
-    private void takeTurn(Turn last, Node node) {
-        long thread = last.handovers < MOST_HANDOVERS ? Thread.currentThread().getId() : SHARED;
-        node.used = follow(last, thread, last.handovers + 1);
+    private void spotCheck(long use) {
+        long thread = Thread.currentThread().getId();
+        if (thread != lastThread) {
+            lastThread = thread;
+            handovers++;
+        }
+        if (handovers > MOST_HANDOVERS) {
+            now = -step();
+        } else if (use > highest.getPlain()) {
+            highest.setPlain(use);
+        } else {
+            now = step();
+        }
     }
 
-    private long follow(Turn last, long thread, int handovers) {
-        Turn next = new Turn(thread, handovers, last.now + STEP);
-        if (TURN.compareAndSet(this, last, next)) {
-            // The last turn went on counting for as long as this thread took to get here.
-            next.now = Math.max(next.now, last.now + STEP);
-        }
-        return next.now;
+    /** A value above every use so far. */
+    private long step() {
+        long seen = Math.abs(now);
+        return highest.updateAndGet(before -> Math.max(before, seen) + STEP);
     }
 
     void inserted(long entries) {
-        Turn current = turn;
-        if (current.thread == SHARED) {
+        if (now < 0) {
             int odds = Integer.highestOneBit((int) (entries / STEPS_IN_A_TURNOVER) | 1);
             if ((ThreadLocalRandom.current().nextInt() & (odds - 1)) == 0) {
-                current.step();
+                now = -step();
             }
         }
     }
 
     /** A value that every use so far is at or below, and every later use above. */
     long fence() {
-        Turn current = (Turn) TURN.getVolatile(this);
-        return current.thread == SHARED ? current.step() - 1 : current.now;
+        VarHandle.acquireFence();
+        long last = now;
+        if (last >= highest.get()) {
+            return last;
+        }
+        long next = step();
+        now = last < 0 ? -next : next;
+        return next - 1;
     }
 
     /** Forgets past handovers, so that a cache that is down to one thread gets the exact order back. */
     void relax() {
-        Turn last = (Turn) TURN.getVolatile(this);
-        if (last.handovers > MOST_HANDOVERS / 2) {
-            follow(last, NOBODY, 0);
+        handovers = 0;
+        if (now < 0) {
+            now = step();
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.larder.internal.jcache;
 
+import dev.larder.internal.store.Copier;
 import dev.larder.LarderEntry;
 import dev.larder.internal.store.PageKey;
 import dev.larder.internal.store.Slot;
@@ -24,6 +25,10 @@ final class Reads<K, V> {
     private final Statistics statistics;
     private final Store store;
     private final @Nullable CacheLoader<K, V> readThrough;
+    private final boolean byReference;
+
+    /** Whether the cache is open and counts nothing, so that a hit has only this to check. */
+    private volatile boolean plain;
 
     Reads(Parts<K, V> parts, Commit<K, V> commit, Loading<K, V> loading) {
         this.commit = commit;
@@ -33,6 +38,32 @@ final class Reads<K, V> {
         statistics = parts.statistics;
         store = parts.store;
         readThrough = parts.readThrough;
+        byReference = store.copier() == Copier.BY_REFERENCE;
+    }
+
+    /** Call after the cache has closed, or has switched its statistics. */
+    synchronized void review() {
+        plain = !guard.isClosed() && !statistics.isEnabled();
+    }
+
+    /** The standard read. It is kept short, since most programs call little else. */
+    @SuppressWarnings("unchecked") // By reference, the stored form is the value.
+    @Nullable
+    V get(K key) {
+        if (!plain || key == null) {
+            guard.checkKey(key);
+            return get(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, null);
+        }
+        Object stored;
+        try {
+            stored = store.read(key);
+        } catch (StoreException failure) {
+            throw guard.translate(failure);
+        }
+        if (stored == null) {
+            return values.thawIfAny(miss(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, null));
+        }
+        return byReference ? (V) stored : values.thaw(stored);
     }
 
     @Nullable

@@ -67,8 +67,7 @@ final class StandardCache<K, V> implements LarderCache<K, V> {
 
     @Override
     public @Nullable V get(K key) {
-        guard.checkKey(key);
-        return reads.get(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, null);
+        return reads.get(key);
     }
 
     @Override
@@ -283,6 +282,7 @@ final class StandardCache<K, V> implements LarderCache<K, V> {
 
     synchronized void enableStatistics(boolean enabled) {
         parts.statistics.setEnabled(enabled);
+reads.review();
         if (enabled) {
             beans.register(Beans.Kind.STATISTICS, parts.statistics);
             beans.register(Beans.Kind.METRICS, new MetricsBean(this::metrics));
@@ -325,6 +325,7 @@ final class StandardCache<K, V> implements LarderCache<K, V> {
             return;
         }
         try {
+            reads.review();
             // The beans go before the name is free, so that a successor gets the standard names.
             beans.unregisterAll();
             manager.forget(this);

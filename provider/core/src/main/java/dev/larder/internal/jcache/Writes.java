@@ -1,5 +1,6 @@
 package dev.larder.internal.jcache;
 
+import dev.larder.internal.store.StoreException;
 import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Store;
 import java.util.Objects;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** What each operation on one key decides. The arguments have been checked. */
 final class Writes<K, V> {
     private final Commit<K, V> commit;
+    private final Guard<K, V> guard;
     private final Values<K, V> values;
     private final Statistics statistics;
     private final Store store;
@@ -17,18 +19,25 @@ final class Writes<K, V> {
 
     Writes(Parts<K, V> parts, Commit<K, V> commit) {
         this.commit = commit;
-        values = parts.values;
+        guard = parts.guard;
+values = parts.values;
         statistics = parts.statistics;
         store = parts.store;
         loads = parts.loads;
         writesThrough = parts.writer != null;
     }
 
+    /** Spelt out, because without a lambda the compiler can keep the slot off the heap. */
     void put(K key, V value, long timeout) {
-        timed(statistics.putTime, key, slot -> {
+        long start = statistics.start(statistics.putTime);
+        try (Slot slot = store.hold(key)) {
             commit.set(slot, key, value, timeout);
-            return true;
-        });
+        } catch (StoreException failure) {
+            throw guard.translate(failure);
+        } finally {
+            commit.awaitListeners(key);
+        }
+        statistics.putTime.stop(start, 1);
     }
 
     @Nullable
