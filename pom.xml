@@ -185,7 +185,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs>
-                <arg>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-missing-explicit-ctor${lint.extra}</arg>
+                <arg>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-missing-explicit-ctor,-exports${lint.extra}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>

@@ -6,7 +6,7 @@ module dev.larder {
     requires jdk.unsupported;
     requires typesafe.config;
     requires static java.logging; // The tests read the log through it.
-    requires static transitive org.jspecify;
+    requires static org.jspecify;
 
     exports dev.larder;
     exports dev.larder.internal.concurrent to

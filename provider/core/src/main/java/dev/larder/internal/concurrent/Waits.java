@@ -41,7 +41,16 @@ public final class Waits {
     private static final ConcurrentMap<Object, Set<Thread>> BY_SUBJECT = new ConcurrentHashMap<>();
 
     /** A wait that gives way is ended first in a cycle, and without an error. */
-    private record Wait(int waiter, IntSupplier blocker, boolean givesWay) {
+    private static final class Wait {
+        final int waiter = currentThread();
+        final IntSupplier blocker;
+        final boolean givesWay;
+
+        Wait(IntSupplier blocker, boolean givesWay) {
+            this.blocker = blocker;
+            this.givesWay = givesWay;
+        }
+
         long rank() {
             return (givesWay ? 1L << Integer.SIZE : 0) + waiter;
         }
@@ -59,23 +68,27 @@ public final class Waits {
      * @throws StoreException after an interrupt, or if the blocking thread waits for this one
      */
     public static void await(Object subject, IntSupplier blocker, BooleanSupplier done) {
-        park(subject, new Wait(currentThread(), blocker, false), done, UNLIMITED);
+        park(subject, new Wait(blocker, false), done, UNLIMITED);
     }
 
-    /** As {@link #await}, but simply returns if the blocking thread waits for this one. */
+    /** As {@link #await}, but simply returns after an interrupt, or if the blocking thread waits for this one. */
     public static void awaitUnlessNeeded(Object subject, IntSupplier blocker, BooleanSupplier done) {
-        park(subject, new Wait(currentThread(), blocker, true), done, UNLIMITED);
+        parkQuietly(subject, new Wait(blocker, true), done, UNLIMITED);
     }
 
     /** Waits until {@code done} holds or the time is up, and tells which. */
     public static boolean awaitAtMost(Object subject, BooleanSupplier done, long nanos) {
-        return park(subject, new Wait(currentThread(), () -> NOBODY, false), done, nanos);
+        return park(subject, new Wait(() -> NOBODY, false), done, nanos);
     }
 
     /** As {@link #awaitAtMost}, for clean-up that has to go on after an interrupt. */
     public static boolean awaitQuietly(Object subject, BooleanSupplier done, long nanos) {
+        return parkQuietly(subject, new Wait(() -> NOBODY, false), done, nanos);
+    }
+
+    private static boolean parkQuietly(Object subject, Wait wait, BooleanSupplier done, long nanos) {
         try {
-            return awaitAtMost(subject, done, nanos);
+            return park(subject, wait, done, nanos);
         } catch (StoreException interrupted) {
             return false;
         }
@@ -107,7 +120,7 @@ public final class Waits {
             joined.add(self);
             return joined;
         });
-        BY_THREAD.put(wait.waiter(), wait);
+        BY_THREAD.put(wait.waiter, wait);
         long start = System.nanoTime();
         long interruptedAt = -1;
         try {
@@ -128,7 +141,7 @@ public final class Waits {
             }
             return true;
         } finally {
-            BY_THREAD.remove(wait.waiter());
+            BY_THREAD.remove(wait.waiter);
             BY_SUBJECT.computeIfPresent(subject, (same, threads) -> {
                 threads.remove(self);
                 return threads.isEmpty() ? null : threads;
@@ -147,7 +160,7 @@ public final class Waits {
                 || !cycle.equals(cycleThrough(wait))) {
             return false;
         }
-        if (wait.givesWay()) {
+        if (wait.givesWay) {
             return true;
         }
         throw StoreException.failure(
@@ -161,7 +174,7 @@ public final class Waits {
         Wait wait = start;
         while (wait != null && !path.contains(wait)) {
             path.add(wait);
-            wait = BY_THREAD.get(wait.blocker().getAsInt());
+            wait = BY_THREAD.get(wait.blocker.getAsInt());
         }
         return start.equals(wait) ? path : List.of();
     }

@@ -26,6 +26,7 @@ final class Expirer {
     /** Bounds that fall due this soon are made exact in the background, so that writers find few stale ones. */
     private static final long LOOK_AHEAD_NANOS = 200_000_000;
 
+    private static final int SEARCH_ROUNDS = 3;
     private static final int MOST_SWEEPERS = 64;
     private static final int MOST_UNANNOUNCED = 1024;
     private static final long MOST_UNANNOUNCED_BYTES = Runtime.getRuntime().maxMemory() / 64;
@@ -95,10 +96,25 @@ final class Expirer {
     /**
      * Frees due entries for a writer, for as long as it needs room, going on where the last writer stopped.
      *
-     * @return whether it stopped early, so that more may be due
+     * @return whether the need was met
      */
     boolean expireDue(BooleanSupplier needed) {
-        long now = entries.clock.exact();
+        // Entries may fall due while this thread searches, or waits for a core.
+        long searchedAt = -1;
+        for (int round = 0; round < SEARCH_ROUNDS; round++) {
+            long now = entries.clock.exact();
+            if (now == searchedAt || now < deadlines.earliest()) {
+                break;
+            }
+            if (expireDue(now, needed)) {
+                return true;
+            }
+            searchedAt = now;
+        }
+        return !needed.getAsBoolean();
+    }
+
+    private boolean expireDue(long now, BooleanSupplier needed) {
         long start = resumeAt;
         long stop = sweep(start, now, now, needed, false);
         if (stop == Table.END && start != 0) {

@@ -17,13 +17,27 @@ final class HeapSlot implements Slot {
     /** The bytes counted in advance by a store that does not evict, with one entry if there was no value. */
     private long claimed = UNKNOWN;
 
+    private @Nullable Group group;
     private boolean reserved;
     private boolean resized;
     private boolean closed;
 
+    /** Slots that are held together evict only when the last is closed, since held entries cannot go. */
+    static final class Group {
+        private int open;
+
+        Group(int slots) {
+            open = slots;
+        }
+    }
+
     HeapSlot(HeapStore store, Node node) {
         this.store = store;
         this.node = node;
+    }
+
+    void join(Group others) {
+        group = others;
     }
 
     /** Ends a lease or a value whose time is up. */
@@ -82,7 +96,7 @@ final class HeapSlot implements Slot {
     @Override
     public boolean acceptsLoad(long ticket) {
         stamp = ticket;
-        return true;
+        return node.value == null || node.stamp < ticket;
     }
 
     @Override
@@ -193,7 +207,7 @@ final class HeapSlot implements Slot {
 
     @Override
     public boolean hasOwnTimeout() {
-        return node.has(Node.OWN_TIMEOUT);
+        return node.has(Node.OWN_TIMEOUT) || (node.has(Node.LEASED) && store.entries.clock.exact() >= node.deadline);
     }
 
     @Override
@@ -229,7 +243,7 @@ final class HeapSlot implements Slot {
             closed = true;
             dropClaim();
             store.entries.release(node);
-            if (resized) {
+            if (group == null ? resized : --group.open == 0) {
                 store.capacity.resized();
             }
         }

@@ -99,7 +99,17 @@ public final class HeapStore implements Store, Background.Ticking {
     }
 
     @Override
+    public boolean isHeldByCaller(Object key) {
+        Node node = table.find(key, Table.hash(key));
+        return node != null && node.holder() == Waits.currentThread();
+    }
+
+    @Override
     public Slot hold(Object key) {
+        return holdOne(key);
+    }
+
+    private HeapSlot holdOne(Object key) {
         int hash = Table.hash(key);
         int thread = Waits.currentThread();
         Node node = table.find(key, hash);
@@ -125,7 +135,7 @@ public final class HeapStore implements Store, Background.Ticking {
         }
     }
 
-    private Slot open(Node node) {
+    private HeapSlot open(Node node) {
         HeapSlot slot = new HeapSlot(this, node);
         try {
             slot.settle();
@@ -145,13 +155,13 @@ public final class HeapStore implements Store, Background.Ticking {
         long[] order = new long[keys.size()];
         Arrays.setAll(order, i -> (long) Table.hash(keys.get(i)) << Integer.SIZE | i);
         Arrays.sort(order);
-        Slot[] slots = new Slot[order.length];
+        HeapSlot[] slots = new HeapSlot[order.length];
         int contended = order.length == 0 ? -1 : (int) order[0];
         try {
             for (long patience = FIRST_PATIENCE_NANOS; contended >= 0; ) {
                 Slot.closeAll(Arrays.asList(slots));
                 Arrays.fill(slots, null);
-                slots[contended] = hold(keys.get(contended));
+                slots[contended] = holdOne(keys.get(contended));
                 contended =
                         holdRest(keys, order, slots, ThreadLocalRandom.current().nextLong(patience / 2, patience));
                 patience = Math.min(2 * patience, MOST_PATIENCE_NANOS);
@@ -160,11 +170,15 @@ public final class HeapStore implements Store, Background.Ticking {
             Slot.closeAll(Arrays.asList(slots));
             throw failure;
         }
-        return Arrays.asList(slots);
+        HeapSlot.Group group = new HeapSlot.Group(slots.length);
+        for (HeapSlot slot : slots) {
+            slot.join(group);
+        }
+        return List.of(slots);
     }
 
     /** The index of a key that stayed held for too long, or -1 once all are held. */
-    private int holdRest(List<?> keys, long[] order, Slot[] slots, long patience) {
+    private int holdRest(List<?> keys, long[] order, HeapSlot[] slots, long patience) {
         int thread = Waits.currentThread();
         for (long hashAndIndex : order) {
             int index = (int) hashAndIndex;
@@ -186,8 +200,14 @@ public final class HeapStore implements Store, Background.Ticking {
     public long beginLoad(Object key) {
         int hash = Table.hash(key);
         Node node = table.find(key, hash);
-        long previous = Math.max(node == null ? 0 : node.stamp, table.segmentOf(hash).lastStamp);
-        return entries.stamps.after(previous, entries.clock.lagging());
+        long previous = node == null ? 0 : node.stamp;
+        long now = entries.clock.lagging();
+        Segment segment = table.segmentOf(hash);
+        segment.lock();
+        long ticket = entries.stamps.after(Math.max(previous, segment.lastStamp), now);
+        segment.lastStamp = ticket;
+        segment.unlock();
+        return ticket;
     }
 
     @Override

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Segment extends SpinLock {
     int count;
 
-    /** The highest stamp of any node that has left, so that a key's next node goes on from above it. */
+    /** The highest stamp of any load, or of any node that has left, so that no stamp of a key comes again. */
     volatile long lastStamp;
 
     /** The nodes that found their chain too long, by key. They are also linked, under a made-up hash. */

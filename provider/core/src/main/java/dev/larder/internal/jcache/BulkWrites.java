@@ -7,6 +7,7 @@ import dev.larder.internal.store.StoreException;
 import dev.larder.internal.support.Arguments;
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -128,11 +129,18 @@ final class BulkWrites<K, V> {
         }
         FirstFailure failure = new FirstFailure();
         if (writer != null || mayRefuse) {
-            applyTogether(changes, cause, failure);
+            applyTogether(lastOfEachKey(changes), cause, failure);
         } else {
             store.pipeline(() -> changes.forEach(change -> applyAlone(change, cause, failure)));
         }
         failure.throwIfAny();
+    }
+
+    /** A collection with its own idea of equality may name one key twice. */
+    private List<Change<K, V>> lastOfEachKey(List<Change<K, V>> changes) {
+        Map<K, Change<K, V>> byKey = new LinkedHashMap<>(2 * changes.size());
+        changes.forEach(change -> byKey.put(change.key, change));
+        return byKey.size() == changes.size() ? changes : List.copyOf(byKey.values());
     }
 
     private void applyAlone(Change<K, V> change, Commit.Cause cause, FirstFailure failure) {
@@ -175,6 +183,7 @@ final class BulkWrites<K, V> {
         if (writer == null) {
             return Set.of();
         }
+        guard.checkOpen();
         Set<Object> pending = new LinkedHashSet<>();
         changes.forEach(change -> pending.add(subjectOf(change)));
         try {

@@ -70,11 +70,7 @@ final class Commit<K, V> {
     }
 
     void awaitListeners(Object key) {
-        try {
-            events.awaitRoom(key);
-        } catch (StoreException interrupted) {
-            throw guard.translate(interrupted);
-        }
+        events.awaitRoom(key);
     }
 
     /** A user's write of one key. */
@@ -96,6 +92,7 @@ final class Commit<K, V> {
     boolean remove(Slot slot, K key) {
         if (writer != null) {
             slot.beforeUserCode();
+            guard.checkOpen();
             try {
                 writer.delete(key);
             } catch (Exception failure) {
@@ -114,14 +111,20 @@ final class Commit<K, V> {
         drop(slot, key, Cause.SOURCE);
     }
 
-    /** Stores what a source gave, unless the key is locked: a read must not break a lock or change what it guards. */
+    /** A read must neither break a lock nor change what it guards. */
+    static boolean admitsLoad(Slot slot, long ticket) {
+        return slot.lease() == Slot.NO_LEASE && slot.acceptsLoad(ticket);
+    }
+
+    /** Stores what a source gave. Which other loads that outdates is for the caller to say. */
     void load(Slot slot, Object key, Object stored, long weight, long ticket) {
-        if (slot.lease() == Slot.NO_LEASE && slot.acceptsLoad(ticket)) {
+        if (admitsLoad(slot, ticket)) {
             store(slot, key, stored, weight, lifeOf(slot, POLICY), false, Cause.SOURCE);
         }
     }
 
     private void write(CacheWriter<K, V> target, K key, V value) {
+        guard.checkOpen();
         try {
             target.write(new WrittenEntry<>(key, value));
         } catch (Exception failure) {
@@ -170,8 +173,8 @@ final class Commit<K, V> {
         boolean heard = isHeard(key);
         Object old = heard ? slot.value() : null;
         slot.set(stored, weight, life, ownTimeout);
-        loads.overtake(key);
         if (cause == Cause.WRITE) {
+            loads.overtake(key);
             statistics.put();
         }
         if (heard) {

@@ -39,6 +39,7 @@ final class EventQueue<K, V> extends SpinLock implements Background.Ticking {
     private final List<Worker> workers = new ArrayList<>();
     private long queuedBytes;
     private long backlogBytes;
+    private long deliveries;
     private long taken;
     private long takenAtLastTick;
     private volatile boolean congested;
@@ -132,9 +133,9 @@ final class EventQueue<K, V> extends SpinLock implements Background.Ticking {
     /** Waits for the queued events for as long as the listener gets on with them, within reason. */
     void close() {
         for (int round = 0; round < CLOSE_ROUNDS; round++) {
-            long before = locked(() -> taken);
+            long before = locked(() -> deliveries);
             if (Waits.awaitQuietly(this, () -> locked(this::isDrained), CLOSE_PATIENCE_NANOS)
-                    || locked(() -> taken) == before) {
+                    || locked(() -> deliveries) == before) {
                 break;
             }
         }
@@ -204,6 +205,7 @@ final class EventQueue<K, V> extends SpinLock implements Background.Ticking {
                 Queued<K, V> next = closed ? null : backlog.isEmpty() ? takeFromQueue() : takeFromBacklog();
                 if (next != null) {
                     key = next.key();
+                    deliveries++;
                 } else if (retireIfIdle || closed) {
                     retired = workers.remove(this);
                 }

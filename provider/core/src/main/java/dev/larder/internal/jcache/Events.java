@@ -136,11 +136,21 @@ final class Events<K, V> {
         listeners.forEach(listener -> logged(listener::tellOfMissedEvents));
     }
 
+    /** A background thread has no context class loader, and listeners may look for classes through it. */
     private void logged(Runnable call) {
+        Thread thread = Thread.currentThread();
+        boolean lend = thread.getContextClassLoader() == null;
         try {
+            if (lend) {
+                thread.setContextClassLoader(loader);
+            }
             call.run();
         } catch (Throwable failure) {
             Log.warn(guard.about("has a listener that threw."), failure);
+        } finally {
+            if (lend) {
+                thread.setContextClassLoader(null);
+            }
         }
     }
 

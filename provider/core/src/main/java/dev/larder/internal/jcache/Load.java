@@ -13,12 +13,16 @@ final class Load {
     /** From the store, just before the source is asked. */
     volatile long ticket = Snapshot.ANY_VERSION;
 
-    /** Set when a write, a removal or a newer load makes the result unfit to store. */
-    volatile boolean overtaken;
+    /** A load of the same key that was running when this one began, but was too old to share. */
+    volatile @Nullable Load older;
 
-    // The outcome, published by setting done. With neither an answer nor a failure, waiters load for themselves.
+    /** Set once the result must not be stored: it has been, or a write, a removal or a newer load came first. */
+    volatile boolean spent;
+
+    // The outcome, which setting done publishes. With neither an answer nor a failure, waiters load for themselves.
     private boolean answered;
     private @Nullable Object stored;
+    private long weight;
     private @Nullable RuntimeException failure;
     private volatile boolean done;
     private volatile boolean awaited;
@@ -28,34 +32,23 @@ final class Load {
         this.startedAt = startedAt;
     }
 
-    /**
-     * Tells whether the source has to be asked.
-     *
-     * @param cached what the store has now: another load or a write may have ended since the caller missed
-     */
-    boolean begin(long storeTicket, @Nullable Object cached) {
-        ticket = storeTicket;
-        if (cached != null) {
-            answer(cached);
-        }
-        return cached == null;
-    }
-
-    void answer(@Nullable Object storedValue) {
+    void answer(@Nullable Object storedValue, long itsWeight) {
         answered = true;
         stored = storedValue;
+        weight = itsWeight;
     }
 
     /** An interrupt was meant for the loading thread alone, so it is not shared. */
     void fail(RuntimeException thrown) {
-        if (!answered
+        if (!done
+                && !answered
                 && !Thread.currentThread().isInterrupted()
                 && !(thrown.getCause() instanceof InterruptedException)) {
             failure = thrown;
         }
     }
 
-    void finish() {
+    void publish() {
         done = true;
         if (awaited) {
             Waits.wakeAll(this);
@@ -81,5 +74,9 @@ final class Load {
     @Nullable
     Object stored() {
         return stored;
+    }
+
+    long weight() {
+        return weight;
     }
 }

@@ -28,6 +28,15 @@ final class Loading<K, V> {
         FILL
     }
 
+    private record Request<K>(K key, Load load) {
+        void handOver(BiConsumer<K, Object> found) {
+            Object stored = load.stored();
+            if (stored != null) {
+                found.accept(key, stored);
+            }
+        }
+    }
+
     private final Commit<K, V> commit;
     private final Guard<K, V> guard;
     private final Values<K, V> values;
@@ -53,20 +62,23 @@ final class Loading<K, V> {
      */
     @Nullable
     Object load(Object key, Freshness freshness, Supplier<? extends @Nullable Object> source, boolean reentrant) {
-        while (true) {
+        // Inside a callback for the key nothing can be stored, and another thread's load would wait for this one.
+        boolean held = store.isHeldByCaller(key);
+        while (!held) {
             Load mine = new Load(values.copyKey(key), clock.lagging());
             Load load = startOrJoin(mine, freshness);
             if (load.equals(mine)) {
                 return run(mine, freshness, source);
             }
-            if (load.thread == mine.thread && reentrant) {
-                Object value = ask(key, source);
-                return value == null ? null : values.freeze(value);
+            if (load.isOwnAndRunning() && reentrant) {
+                break;
             }
-            if (await(load)) {
+            if (share(load, freshness, Purpose.READ)) {
                 return load.stored();
             }
         }
+        Object value = ask(key, source);
+        return value == null ? null : values.freeze(value);
     }
 
     private Load startOrJoin(Load load, Freshness freshness) {
@@ -79,20 +91,29 @@ final class Loading<K, V> {
                         freshness.leastVersion()));
     }
 
-    private boolean await(Load load) {
+    /** Waits for another's load, and tells whether it has an answer. That is in the cache before anyone returns it. */
+    private boolean share(Load load, Freshness freshness, Purpose purpose) {
         if (load.isOwnAndRunning()) {
             throw new CacheException(guard.about(
                     "cannot read a key from inside the loader that is loading it. Let the loader ask its source."));
         }
-        return load.await();
+        boolean answered = load.await();
+        if (answered && !store.isHeldByCaller(load.key)) {
+            settle(load, freshness, purpose);
+        }
+        return answered;
     }
 
     private @Nullable Object run(Load load, Freshness freshness, Supplier<? extends @Nullable Object> source) {
         try {
-            long ticket = store.beginLoad(load.key);
-            if (load.begin(ticket, store.read(load.key, freshness.maxAge(), freshness.leastVersion()))) {
-                accept(load, ask(load.key, source), freshness, Purpose.READ);
+            load.ticket = store.beginLoad(load.key);
+            // Another load or a write may have ended since the caller missed. That copy need not suit the waiters.
+            Object cached = store.read(load.key, freshness.maxAge(), freshness.leastVersion());
+            if (cached != null) {
+                return cached;
             }
+            answer(load, ask(load.key, source));
+            settle(load, freshness, Purpose.READ);
             return load.stored();
         } catch (RuntimeException failure) {
             load.fail(failure);
@@ -119,26 +140,32 @@ final class Loading<K, V> {
         }
     }
 
-    private void accept(Load load, @Nullable Object value, Freshness freshness, Purpose purpose) {
+    private void answer(Load load, @Nullable Object value) {
         if (value == null) {
-            load.answer(null);
-            if (purpose == Purpose.READ && freshness.isBounded() && store.contains(load.key)) {
-                // The source no longer has what the old copy holds.
-                commit.onKey(
-                        load.key,
-                        slot -> !load.overtaken
-                                && slot.lease() == Slot.NO_LEASE
-                                && slot.acceptsLoad(load.ticket)
-                                && commit.drop(slot, load.key, Commit.Cause.SOURCE));
-            }
+            load.answer(null, 0);
+        } else {
+            Object stored = values.freeze(value);
+            load.answer(stored, weigh(load.key, value, stored));
+        }
+    }
+
+    /** Brings the cache in line with an answered load, once. A bounded read drops a copy that the source has no more. */
+    private void settle(Load load, Freshness freshness, Purpose purpose) {
+        Object stored = load.stored();
+        if (load.spent
+                || (stored == null
+                        && !(purpose == Purpose.READ && freshness.isBounded() && store.contains(load.key)))) {
             return;
         }
-        Object stored = values.freeze(value);
-        long weight = weigh(load.key, value, stored);
-        load.answer(stored);
         commit.onKey(load.key, slot -> {
-            if (!load.overtaken) {
-                keep(slot, load.key, stored, weight, load.ticket, purpose);
+            try {
+                if (!load.spent && stored != null) {
+                    keep(slot, load.key, stored, load.weight(), load.ticket, purpose);
+                } else if (!load.spent && Commit.admitsLoad(slot, load.ticket)) {
+                    commit.drop(slot, load.key, Commit.Cause.SOURCE);
+                }
+            } finally {
+                RunningLoads.spendFrom(load);
             }
             return true;
         });
@@ -170,53 +197,82 @@ final class Loading<K, V> {
     void loadAll(
             List<K> keys, Freshness freshness, CacheLoader<K, V> loader, Purpose purpose, BiConsumer<K, Object> found) {
         for (List<K> remaining = keys; !remaining.isEmpty(); ) {
-            List<Load> all = new ArrayList<>(remaining.size());
-            List<Load> own = new ArrayList<>(remaining.size());
+            List<Request<K>> own = new ArrayList<>(remaining.size());
+            List<Request<K>> shared = new ArrayList<>();
             try {
                 for (K key : remaining) {
                     Load mine = new Load(values.copyKey(key), clock.lagging());
                     Load load = startOrJoin(mine, freshness);
-                    all.add(load);
-                    if (load.equals(mine)) {
-                        own.add(mine);
-                    }
+                    (load.equals(mine) ? own : shared).add(new Request<>(key, load));
                 }
-                runAll(own, freshness, loader, purpose);
+                runAll(begin(own, freshness, purpose, found), freshness, loader, purpose, found);
             } catch (RuntimeException failure) {
-                own.forEach(load -> load.fail(failure));
+                own.forEach(request -> request.load().fail(failure));
                 throw failure;
             } finally {
-                own.forEach(loads::finish);
+                own.forEach(request -> loads.finish(request.load()));
             }
-            remaining = collect(remaining, all, found);
+            remaining = new ArrayList<>();
+            for (Request<K> request : shared) {
+                if (share(request.load(), freshness, purpose)) {
+                    request.handOver(found);
+                } else {
+                    remaining.add(request.key());
+                }
+            }
         }
     }
 
-    private void runAll(List<Load> own, Freshness freshness, CacheLoader<K, V> loader, Purpose purpose) {
-        List<Object> ownKeys = new ArrayList<>(own.size());
-        own.forEach(load -> ownKeys.add(load.key));
-        long[] tickets = store.beginLoads(ownKeys);
+    /** Returns the requests that the source has to be asked for, after a second look at the cache. */
+    private List<Request<K>> begin(
+            List<Request<K>> own, Freshness freshness, Purpose purpose, BiConsumer<K, Object> found) {
+        List<Object> keys = new ArrayList<>(own.size());
+        own.forEach(request -> keys.add(request.load().key));
+        long[] tickets = store.beginLoads(keys);
         @Nullable
         Object[] cached = purpose == Purpose.READ
-                ? store.readAll(ownKeys, freshness.maxAge(), freshness.leastVersion())
-                : peekAll(ownKeys, freshness);
-        List<Load> needed = new ArrayList<>(own.size());
-        Set<K> keys = new LinkedHashSet<>();
+                ? store.readAll(keys, freshness.maxAge(), freshness.leastVersion())
+                : peekAll(keys, freshness);
+        List<Request<K>> needed = new ArrayList<>(own.size());
         for (int i = 0; i < tickets.length; i++) {
-            if (own.get(i).begin(tickets[i], cached[i])) {
-                needed.add(own.get(i));
-                keys.add(values.copyKey(ownKeys.get(i)));
+            Request<K> request = own.get(i);
+            request.load().ticket = tickets[i];
+            Object stored = cached[i];
+            if (stored == null) {
+                needed.add(request);
+            } else {
+                loads.finish(request.load());
+                found.accept(request.key(), stored);
             }
         }
+        return needed;
+    }
+
+    private void runAll(
+            List<Request<K>> needed,
+            Freshness freshness,
+            CacheLoader<K, V> loader,
+            Purpose purpose,
+            BiConsumer<K, Object> found) {
         if (needed.isEmpty()) {
             return;
         }
+        Set<K> keys = new LinkedHashSet<>(2 * needed.size());
+        needed.forEach(request -> keys.add(values.copyKey(request.load().key)));
         Map<K, V> loaded = askAll(loader, keys);
+        // All are published before any is stored, so that a key that is held does not hold up the others' readers.
+        for (Request<K> request : needed) {
+            answer(request.load(), loaded.get(request.key()));
+            request.load().publish();
+            request.handOver(found);
+        }
         FirstFailure failure = new FirstFailure();
         store.pipeline(() -> {
-            for (Load load : needed) {
+            for (Request<K> request : needed) {
                 try {
-                    accept(load, loaded.get(load.key), freshness, purpose);
+                    if (!store.isHeldByCaller(request.key())) {
+                        settle(request.load(), freshness, purpose);
+                    }
                 } catch (CacheEntryListenerException thrown) {
                     failure.add(thrown);
                 }
@@ -238,19 +294,5 @@ final class Loading<K, V> {
     Map<K, V> askAll(CacheLoader<K, V> loader, Set<K> keys) {
         Map<K, V> loaded = ask(statistics.items, keys.size(), () -> loader.loadAll(keys));
         return loaded == null ? Map.of() : loaded;
-    }
-
-    /** Hands over the answers, and returns the keys whose load was given up by another thread. */
-    private List<K> collect(List<K> keys, List<Load> all, BiConsumer<K, Object> found) {
-        List<K> abandoned = new ArrayList<>();
-        for (int i = 0; i < all.size(); i++) {
-            Load load = all.get(i);
-            if (!await(load)) {
-                abandoned.add(keys.get(i));
-            } else if (load.stored() != null) {
-                found.accept(keys.get(i), load.stored());
-            }
-        }
-        return abandoned;
     }
 }

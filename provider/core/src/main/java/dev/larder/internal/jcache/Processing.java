@@ -22,6 +22,7 @@ final class Processing<K, V> {
     private final Values<K, V> values;
     private final Statistics statistics;
     private final Store store;
+    private final RunningLoads loads;
     private final @Nullable CacheLoader<K, V> readThrough;
 
     Processing(Parts<K, V> parts, Commit<K, V> commit, Loading<K, V> loading) {
@@ -31,6 +32,7 @@ final class Processing<K, V> {
         values = parts.values;
         statistics = parts.statistics;
         store = parts.store;
+        loads = parts.loads;
         readThrough = parts.readThrough;
     }
 
@@ -155,6 +157,7 @@ final class Processing<K, V> {
             } else if (effect == Effect.REMOVE) {
                 commit.remove(slot, key);
             } else if (effect == Effect.LOAD && loaded != null) {
+                loads.overtake(key);
                 loading.keep(slot, key, loaded.stored(), loaded.weight(), loaded.ticket(), Loading.Purpose.READ);
             }
         }

@@ -1,7 +1,7 @@
 package dev.larder.internal.jcache;
 
-import dev.larder.internal.store.Copier;
 import dev.larder.LarderEntry;
+import dev.larder.internal.store.Copier;
 import dev.larder.internal.store.PageKey;
 import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Snapshot;
@@ -124,6 +124,7 @@ final class Reads<K, V> {
         }
         statistics.count(statistics.of(key).stale, 1);
         return drop
+                && !store.isHeldByCaller(key)
                 && commit.onKey(
                         key,
                         slot -> slot.value() != null

@@ -282,7 +282,7 @@ final class StandardCache<K, V> implements LarderCache<K, V> {
 
     synchronized void enableStatistics(boolean enabled) {
         parts.statistics.setEnabled(enabled);
-reads.review();
+        reads.review();
         if (enabled) {
             beans.register(Beans.Kind.STATISTICS, parts.statistics);
             beans.register(Beans.Kind.METRICS, new MetricsBean(this::metrics));

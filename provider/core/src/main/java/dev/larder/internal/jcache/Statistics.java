@@ -24,6 +24,8 @@ final class Statistics implements CacheStatisticsMXBean {
     final LongAdder expirations = new LongAdder();
     final ReuseSampler reuse;
 
+    private final LongAdder checksOfPresent = new LongAdder();
+    private final LongAdder checksOfAbsent = new LongAdder();
     private final LongAdder puts = new LongAdder();
     private final LongAdder removals = new LongAdder();
     private final boolean advisesOnSize = !"false".equals(System.getProperty("larder.sizing-advice"));
@@ -82,6 +84,11 @@ final class Statistics implements CacheStatisticsMXBean {
         }
     }
 
+    /** A write's look at the old value. JCache counts it as a get, but it says nothing of how well reads hit. */
+    void checked(boolean present) {
+        count(present ? checksOfPresent : checksOfAbsent, 1);
+    }
+
     void put() {
         count(puts, 1);
     }
@@ -111,18 +118,19 @@ final class Statistics implements CacheStatisticsMXBean {
         items.clear();
         pages.clear();
         List.of(getTime, putTime, removeTime).forEach(MeanTime::clear);
-        List.of(bypassedReads, evictedBytes, expirations, puts, removals).forEach(LongAdder::reset);
+        List.of(bypassedReads, evictedBytes, expirations, checksOfPresent, checksOfAbsent, puts, removals)
+                .forEach(LongAdder::reset);
         reuse.clear();
     }
 
     @Override
     public long getCacheHits() {
-        return items.hits.sum();
+        return items.hits.sum() + checksOfPresent.sum();
     }
 
     @Override
     public long getCacheMisses() {
-        return items.misses.sum();
+        return items.misses.sum() + checksOfAbsent.sum();
     }
 
     @Override

@@ -161,8 +161,7 @@ final class View<K, V> implements CacheView<K, V> {
         checkQuery(query, source);
         PageKey key = new PageKey(
                 query.type().getName(), query.text(), query.parameters().toArray(), query.pageSize(), continuation);
-        Supplier<Page<R>> fetch =
-                () -> Objects.requireNonNull(source.fetch(query, continuation), "The query source gave no page");
+        Supplier<Page<R>> fetch = () -> checked(source.fetch(query, continuation), continuation);
         if (!readsUseCache) {
             return around(key, fetch);
         }
@@ -172,6 +171,17 @@ final class View<K, V> implements CacheView<K, V> {
             stored = reads.fetch(key, new Freshness(maxAge, leastVersion), fetch, false);
         }
         return parts.values.thawPage(Objects.requireNonNull(stored));
+    }
+
+    private static <R> Page<R> checked(@Nullable Page<R> page, @Nullable String continuation) {
+        if (page == null) {
+            throw new IllegalStateException("The query source gave null. For no results, give a page without items.");
+        }
+        if (continuation != null && continuation.equals(page.continuation())) {
+            throw new IllegalStateException("The query source gave the continuation that it was asked with. Pages are"
+                    + " cached by continuation, so make each one different, for instance with the page's number.");
+        }
+        return page;
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.larder.internal.jcache;
 
-import dev.larder.internal.store.StoreException;
 import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Store;
+import dev.larder.internal.store.StoreException;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ final class Writes<K, V> {
     Writes(Parts<K, V> parts, Commit<K, V> commit) {
         this.commit = commit;
         guard = parts.guard;
-values = parts.values;
+        values = parts.values;
         statistics = parts.statistics;
         store = parts.store;
         loads = parts.loads;
@@ -43,7 +43,7 @@ values = parts.values;
     @Nullable
     V getAndPut(K key, V value) {
         return this.<@Nullable V>timed(statistics.putTime, key, slot -> {
-            V old = values.thawIfAny(read(slot, key));
+            V old = values.thawIfAny(read(slot));
             commit.set(slot, key, value, Commit.POLICY);
             return old;
         });
@@ -51,7 +51,7 @@ values = parts.values;
 
     boolean putIfAbsent(K key, V value, long timeout) {
         return timed(statistics.putTime, key, slot -> {
-            if (read(slot, key) != null) {
+            if (read(slot) != null) {
                 slot.use();
                 return false;
             }
@@ -61,15 +61,15 @@ values = parts.values;
     }
 
     boolean replace(K key, V value) {
-        return replaceIf(key, value, slot -> read(slot, key) != null);
+        return replaceIf(key, value, slot -> read(slot) != null);
     }
 
     boolean replace(K key, V expected, V value) {
-        return replaceIf(key, value, slot -> holds(slot, key, expected));
+        return replaceIf(key, value, slot -> holds(slot, expected));
     }
 
     boolean replaceIfVersion(K key, long version, V value) {
-        return replaceIf(key, value, slot -> hasVersion(slot, key, version));
+        return replaceIf(key, value, slot -> hasVersion(slot, version));
     }
 
     private boolean replaceIf(K key, V value, Predicate<Slot> condition) {
@@ -85,7 +85,7 @@ values = parts.values;
     @Nullable
     V getAndReplace(K key, V value) {
         return this.<@Nullable V>timed(statistics.putTime, key, slot -> {
-            V old = values.thawIfAny(read(slot, key));
+            V old = values.thawIfAny(read(slot));
             if (old != null) {
                 commit.set(slot, key, value, Commit.POLICY);
             }
@@ -102,17 +102,17 @@ values = parts.values;
     }
 
     boolean remove(K key, V expected) {
-        return timed(statistics.removeTime, key, slot -> holds(slot, key, expected) && commit.remove(slot, key));
+        return timed(statistics.removeTime, key, slot -> holds(slot, expected) && commit.remove(slot, key));
     }
 
     boolean removeIfVersion(K key, long version) {
-        return timed(statistics.removeTime, key, slot -> hasVersion(slot, key, version) && commit.remove(slot, key));
+        return timed(statistics.removeTime, key, slot -> hasVersion(slot, version) && commit.remove(slot, key));
     }
 
     @Nullable
     V getAndRemove(K key) {
         return this.<@Nullable V>timed(statistics.removeTime, key, slot -> {
-            V old = values.thawIfAny(read(slot, key));
+            V old = values.thawIfAny(read(slot));
             commit.remove(slot, key);
             return old;
         });
@@ -135,20 +135,20 @@ values = parts.values;
         });
     }
 
-    private @Nullable Object read(Slot slot, K key) {
+    private @Nullable Object read(Slot slot) {
         Object stored = slot.value();
-        statistics.read(key, stored != null);
+        statistics.checked(stored != null);
         return stored;
     }
 
-    private boolean holds(Slot slot, K key, V expected) {
-        Object stored = read(slot, key);
+    private boolean holds(Slot slot, V expected) {
+        Object stored = read(slot);
         // By content for arrays, whose copies would never be equal.
         return stored != null && matchOrAccess(slot, Objects.deepEquals(expected, values.thaw(stored)));
     }
 
-    private boolean hasVersion(Slot slot, K key, long version) {
-        return read(slot, key) != null && matchOrAccess(slot, slot.version() == version);
+    private boolean hasVersion(Slot slot, long version) {
+        return read(slot) != null && matchOrAccess(slot, slot.version() == version);
     }
 
     /** JCache counts a failed comparison as a read of the entry. */

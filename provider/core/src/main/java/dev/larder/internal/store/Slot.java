@@ -69,7 +69,7 @@ public interface Slot extends AutoCloseable {
     /** Gives the live value a timeout of its own from now, and keeps its version and age. */
     void retime(long life);
 
-    /** Whether the live value has a timeout of its own. */
+    /** Whether a write cannot keep the live value's deadline: it is the entry's own, or has passed under a lease. */
     boolean hasOwnTimeout();
 
     /** The token of the running lease, or {@link #NO_LEASE}. */

@@ -62,6 +62,11 @@ public interface Store {
      */
     Slot hold(Object key);
 
+    /** Whether this thread holds the key, so that {@link #hold} would fail. */
+    default boolean isHeldByCaller(Object key) {
+        return false;
+    }
+
     /** Takes distinct keys together, without deadlock, and gives their slots in the same order. */
     List<Slot> holdAll(List<?> keys);
 
