@@ -31,6 +31,10 @@ final class Report {
 
     void add(Table table) {
         if (!table.isEmpty()) {
+            int largest = options.entries(Integer.MAX_VALUE);
+            if (largest < Integer.MAX_VALUE) {
+                table.note("A trial: the largest caches were shrunk to " + Figures.whole(largest) + " entries.");
+            }
             tables.add(table.note(conditions));
             write(folder -> new Document(folder.resolve("performance.md"))
                     .fill(table.id() + options.suffix(), table.title(), table.markdown()));
