@@ -1,0 +1,5 @@
+/** The {@code javax.cache.annotation} annotations on Guice. */
+@NullMarked
+package dev.larder.annotations.guice;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package dev.larder.annotations.internal;
+
+import java.lang.reflect.Method;
+import javax.cache.Cache;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the results of methods in a cache of any provider: get, and on a miss call and put. */
+sealed class ResultCache permits LarderResultCache {
+    private static final @Nullable Class<?> LARDER_CACHE = findLarder();
+
+    final Cache<Object, Object> cache;
+
+    ResultCache(Cache<Object, Object> cache) {
+        this.cache = cache;
+    }
+
+    /** A wrapper around a Larder cache is not unwrapped, for that would go around whatever it adds. */
+    static ResultCache over(Cache<Object, Object> cache) {
+        return LARDER_CACHE != null && LARDER_CACHE.isInstance(cache)
+                ? new LarderResultCache(cache)
+                : new ResultCache(cache);
+    }
+
+    /** Returns the cached result, or else runs the body of the method. Throws what the body throws. */
+    @Nullable
+    Object get(Object key, Method method, MethodBody body) throws Throwable {
+        Object result = cache.get(key);
+        if (result == null) {
+            result = body.run();
+            if (result != null) {
+                cache.put(key, result);
+            }
+        }
+        return result;
+    }
+
+    private static @Nullable Class<?> findLarder() {
+        try {
+            Class<?> type = Class.forName("dev.larder.LarderCache");
+            ResultCache.class.getModule().addReads(type.getModule());
+            return type;
+        } catch (ClassNotFoundException absent) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,17 @@
+/** The {@code javax.cache.annotation} annotations on Guice and Jakarta CDI, for any JCache provider. */
+module dev.larder.annotations {
+    requires transitive cache.api;
+    requires static aopalliance;
+    requires static transitive com.google.guice;
+    requires static dev.larder;
+    requires static transitive jakarta.cdi;
+    requires static transitive org.jspecify;
+
+    // The CDI extension is named in META-INF/services alone: a provides clause would make Guice users supply CDI.
+    exports dev.larder.annotations.cdi;
+    exports dev.larder.annotations.guice;
+
+    // Providers copy and encode the generated keys, and a CDI container instantiates the beans.
+    opens dev.larder.annotations.internal;
+    opens dev.larder.annotations.internal.cdi;
+}
