@@ -60,7 +60,7 @@ public final class TckRunner extends Suite {
             for (String file : jar.stream().map(JarEntry::getName).sorted().toList()) {
                 if (file.endsWith("Test.class") && !file.contains("/Abstract")) {
                     String name = file.replace(".class", "").replace('/', '.');
-                    // Not initialised yet: the annotation tests start their container as they initialise.
+                    // Not initialised yet: the run has to set up its container and its server first.
                     classes.add(Class.forName(name, false, CacheTest.class.getClassLoader()));
                 }
             }
