@@ -16,5 +16,40 @@
       <groupId>dev.larder</groupId>
       <artifactId>larder</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.inject</groupId>
+      <artifactId>guice</artifactId>
+      <version>${guice.version}</version>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Runs the example straight after compiling it, so that nothing has to be installed first. -->
+    <profile>
+      <id>demo</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <phase>compile</phase>
+              </execution>
+            </executions>
+            <configuration>
+              <mainClass>dev.larder.examples.guice.Bookshop</mainClass>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
