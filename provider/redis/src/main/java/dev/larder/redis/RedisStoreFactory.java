@@ -1,0 +1,92 @@
+package dev.larder.redis;
+
+import dev.larder.Codec;
+import dev.larder.LarderConfiguration;
+import dev.larder.LocalCacheSettings;
+import dev.larder.RedisSettings;
+import dev.larder.internal.concurrent.Clock;
+import dev.larder.internal.copy.ValueCopier;
+import dev.larder.internal.jcache.SharedStoreFactory;
+import dev.larder.internal.store.Lifetimes;
+import dev.larder.internal.store.Store;
+import dev.larder.internal.store.StoreException;
+import dev.larder.internal.store.StoreObserver;
+import dev.larder.internal.support.Log;
+import dev.larder.redis.connection.Reply;
+import dev.larder.redis.connection.Request;
+import dev.larder.redis.connection.Server;
+import dev.larder.redis.connection.Servers;
+import dev.larder.redis.format.AllowedClasses;
+import dev.larder.redis.format.Encoding;
+import io.lettuce.core.protocol.CommandType;
+import java.util.List;
+
+/** Opens the store of a shared cache, once its settings are known to be ones that the server can honour. */
+public final class RedisStoreFactory implements SharedStoreFactory {
+    @Override
+    public Store open(
+            String cacheName,
+            LarderConfiguration<?, ?> configuration,
+            ClassLoader loader,
+            Lifetimes lifetimes,
+            StoreObserver observer) {
+        checkSettings(configuration);
+        RedisSettings settings = configuration.getRedis().orElseThrow();
+        Codec codec = settings.codec() == null ? null : settings.codec().create();
+        AllowedClasses allowed = new AllowedClasses(
+                List.of(configuration.getKeyType(), configuration.getValueType()), settings.allowedPackages());
+        Encoding encoding = new Encoding(allowed, loader, codec);
+        EncodingCopier copier = new EncodingCopier(encoding, new ValueCopier(loader), codec != null);
+        LocalCacheSettings local = settings.localCache();
+        Server server = Servers.acquire(settings.uri(), settings.timeout(), local != null && local.notifications());
+        try {
+            Partitions partitions = new Partitions(server, cacheName, configuration.isEvictionEnabled());
+            checkEvictionPolicy(cacheName, partitions, configuration.isEvictionEnabled());
+            return new RedisStore(cacheName, partitions, encoding, copier, local, loader, lifetimes, observer);
+        } catch (RuntimeException e) {
+            Servers.release(server);
+            throw e;
+        }
+    }
+
+    private static void checkSettings(LarderConfiguration<?, ?> configuration) {
+        if (!configuration.isStoreByValue()) {
+            throw cannot("store by reference. Leave store-by-value on.");
+        }
+        if (configuration.getMaxEntries().isPresent()
+                || configuration.getMaxBytes().isPresent()
+                || configuration.getWeigher().isPresent()) {
+            throw cannot("have max-entries, max-bytes or a weigher of its own. Set the server's maxmemory, and"
+                    + " local-cache.max-entries for the copies in this JVM.");
+        }
+        if (new Clock(configuration.getTicker()).isCustom()) {
+            throw cannot("follow a ticker, because its time is the server's. Leave the ticker unset.");
+        }
+    }
+
+    private static void checkEvictionPolicy(String cacheName, Partitions partitions, boolean evictable) {
+        for (int partition : partitions.onePerNode()) {
+            // A server may keep INFO from its users; its policy is then the operator's to check.
+            Reply info = partitions
+                    .send(partition, Request.of(CommandType.INFO, "memory"))
+                    .await();
+            List<String> lines =
+                    info.isError() ? List.of() : info.text(0).lines().toList();
+            if (lines.contains("maxmemory:0")
+                    || lines.stream().noneMatch(line -> line.startsWith("maxmemory_policy:allkeys"))) {
+                continue;
+            }
+            if (!evictable) {
+                throw cannot("turn eviction off while the server may evict any key. Set its maxmemory-policy to"
+                        + " volatile-lru or noeviction.");
+            }
+            Log.warn("Cache \"" + cacheName + "\" is on a Redis that may evict any key, a locked one too. Set its"
+                    + " maxmemory-policy to volatile-lru.");
+            return;
+        }
+    }
+
+    private static StoreException cannot(String what) {
+        return StoreException.failure("is shared on Redis, so it cannot " + what, null);
+    }
+}

@@ -1,0 +1,15 @@
+/** Shares Larder's caches between JVMs on Redis. It has no API of its own: see {@code dev.larder.RedisSettings}. */
+module dev.larder.redis {
+    requires dev.larder;
+    requires io.netty.common;
+    requires io.netty.handler;
+    requires io.netty.transport;
+    requires lettuce.core;
+    // Lettuce is an automatic module, so it cannot ask for the named modules that it needs.
+    requires io.netty.resolver.dns;
+    requires java.logging;
+    requires static org.jspecify;
+
+    provides dev.larder.internal.jcache.SharedStoreFactory with
+            dev.larder.redis.RedisStoreFactory;
+}

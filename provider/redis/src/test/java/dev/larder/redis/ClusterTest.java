@@ -1,0 +1,95 @@
+package dev.larder.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.larder.redis.testing.Cluster;
+import dev.larder.redis.testing.Eventually;
+import dev.larder.redis.testing.NeedsRedis;
+import dev.larder.redis.testing.Nodes;
+import dev.larder.redis.testing.Recorder;
+import dev.larder.redis.testing.RedisProcess;
+import dev.larder.redis.testing.Threads;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.cache.Cache;
+import javax.cache.CacheException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+@NeedsRedis
+class ClusterTest {
+    @RegisterExtension
+    final Nodes nodes = new Nodes();
+
+    @AutoClose
+    private final Cluster cluster = new Cluster();
+
+    private static Map<Integer, Integer> allSetTo(int value) {
+        return IntStream.range(0, 200).boxed().collect(Collectors.toMap(key -> key, key -> value));
+    }
+
+    private static void assertCopiesFollow(Cache<Integer, Integer> reader, Cache<Integer, Integer> writer, int value) {
+        Map<Integer, Integer> entries = allSetTo(value);
+        Eventually.recovers(() -> reader.getAll(entries.keySet()));
+        Eventually.recovers(() -> writer.putAll(entries));
+        Eventually.recovers(() -> assertThat(reader.getAll(entries.keySet())).isEqualTo(entries));
+    }
+
+    @Test
+    void cacheSpreadsOverThePrimariesAndFollowsAMigrationAndAFailover() {
+        RedisProcess first = cluster.members.get(0);
+        RedisProcess second = cluster.members.get(1);
+        RedisProcess replica = cluster.addReplicaOf(first);
+        String deadSeedFirst = cluster.uri().replace("//", "//" + RedisProcess.HOST + ":" + stoppedServersPort() + ",");
+        Cache<Integer, Integer> reader = nodes.open("spread", Nodes.eternal(Nodes.withLocalCache(cluster.uri())));
+        Cache<Integer, Integer> writer = nodes.open("spread", Nodes.eternal(Nodes.settings(deadSeedFirst)));
+        List<String> heard = Recorder.listenTo(reader);
+
+        assertCopiesFollow(reader, writer, 1);
+        assertThat(cluster.members).allMatch(member -> !member.keys("*}:*").isEmpty());
+        Eventually.passes(() -> assertThat(heard).hasSize(200).allMatch(event -> event.startsWith("CREATED")));
+
+        String moving = second.keys("*}:i*").get(0);
+        Integer movingKey = Integer.valueOf(moving.substring(moving.indexOf("}:i") + 3));
+        CompletableFuture<Void> increments =
+                Threads.start(() -> IntStream.range(0, 300).forEach(i -> Counters.increment(writer, movingKey)));
+        migrate(second.call("CLUSTER", "KEYSLOT", moving), second, first);
+        increments.join();
+        assertThat(first.keys("*}:i*")).contains(moving);
+        Eventually.passes(() -> assertThat(reader.get(movingKey)).isEqualTo(301));
+        assertCopiesFollow(reader, writer, 2);
+
+        long written = Long.parseLong(first.info("master_repl_offset"));
+        Eventually.until(() -> Long.parseLong(replica.info("master_repl_offset")) >= written);
+        first.kill();
+        assertThatThrownBy(() -> writer.getAll(allSetTo(2).keySet())).isInstanceOf(CacheException.class);
+        Eventually.recovers(
+                () -> assertThat(writer.getAll(allSetTo(2).keySet())).isEqualTo(allSetTo(2)));
+        assertCopiesFollow(reader, writer, 3);
+        assertThat(reader).hasSize(200);
+    }
+
+    private static int stoppedServersPort() {
+        try (RedisProcess stopped = RedisProcess.start()) {
+            return stopped.port();
+        }
+    }
+
+    /** Moves a slot a key at a time, so that calls meet it half moved. */
+    private static void migrate(Object slot, RedisProcess from, RedisProcess to) {
+        to.call("CLUSTER", "SETSLOT", slot, "IMPORTING", Cluster.idOf(from));
+        from.call("CLUSTER", "SETSLOT", slot, "MIGRATING", Cluster.idOf(to));
+        Eventually.until(() -> {
+            List<?> keys = (List<?>) from.call("CLUSTER", "GETKEYSINSLOT", slot, 1);
+            keys.forEach(key -> from.call("MIGRATE", RedisProcess.HOST, to.port(), key, 0, 20_000));
+            return keys.isEmpty();
+        });
+        to.call("CLUSTER", "SETSLOT", slot, "NODE", Cluster.idOf(to));
+        from.call("CLUSTER", "SETSLOT", slot, "NODE", Cluster.idOf(to));
+    }
+}

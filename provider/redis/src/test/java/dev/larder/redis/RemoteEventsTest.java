@@ -1,0 +1,139 @@
+package dev.larder.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.larder.LarderCache;
+import dev.larder.LocalCacheSettings;
+import dev.larder.redis.testing.Eventually;
+import dev.larder.redis.testing.Nodes;
+import dev.larder.redis.testing.Recorder;
+import dev.larder.redis.testing.Threads;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.cache.Cache;
+import javax.cache.configuration.MutableCacheEntryListenerConfiguration;
+import javax.cache.event.CacheEntryCreatedListener;
+import javax.cache.event.CacheEntryUpdatedListener;
+import org.junit.jupiter.api.Test;
+
+class RemoteEventsTest extends OnOwnServer {
+    @Test
+    void listenerHearsAnotherNodesChangesButNotItsClear() {
+        List<String> heard = Recorder.listenTo(node());
+        Cache<Object, Integer> other = node();
+        other.put(List.of("a"), 1);
+        other.put(List.of("a"), 2);
+        other.remove(List.of("a"));
+        other.put(List.of("a"), 3);
+        other.clear();
+        other.put(List.of("a"), 4);
+
+        Eventually.passes(() -> assertThat(heard)
+                .containsExactly(
+                        "CREATED [a]=1", "UPDATED [a]=2 from 1", "REMOVED [a]=2", "CREATED [a]=3", "CREATED [a]=4"));
+    }
+
+    @Test
+    void ownAndOthersChangesOfAKeyArriveInTheServersOrder() {
+        List<Cache<String, Integer>> caches = List.of(node(), node());
+        List<List<String>> heard = caches.stream().map(Recorder::listenTo).toList();
+        Threads.together(
+                4, thread -> IntStream.range(0, 100).forEach(i -> Counters.increment(caches.get(thread % 2), "n")));
+
+        List<String> expected = IntStream.rangeClosed(1, 400)
+                .mapToObj(n -> n == 1 ? "CREATED n=1" : "UPDATED n=" + n + " from " + (n - 1))
+                .toList();
+        heard.forEach(events -> Eventually.passes(() -> assertThat(events).isEqualTo(expected)));
+    }
+
+    @Test
+    void burstOfChangesArrivesWhole() {
+        List<String> heard = Recorder.listenTo(node());
+        node().putAll(IntStream.range(0, 2000).boxed().collect(Collectors.toMap(i -> i, i -> i)));
+        Eventually.passes(() -> assertThat(heard.size()).isEqualTo(2000));
+        assertThat(heard).doesNotHaveDuplicates().doesNotContain(Recorder.MISSED);
+    }
+
+    @Test
+    void everyNodeHearsAnExpiryOnceWithNoUseOfTheCache() {
+        List<List<String>> heard = List.of(Recorder.listenTo(node()), Recorder.listenTo(node()));
+        node().put("a", 1, Duration.ofMillis(100));
+        heard.forEach(
+                events -> Eventually.passes(() -> assertThat(events).containsExactly("CREATED a=1", "EXPIRED a=1")));
+        assertThat(redis.keys(named(":*"))).isEmpty();
+    }
+
+    @Test
+    void entryFromBeforeTheFirstListenerIsPutUnderWatch() {
+        LarderCache<String, Integer> cache = node();
+        cache.put("a", 1, HOUR);
+        assertThat(redis.call("ZCARD", named("deadlines"))).isEqualTo(0L);
+        Recorder.listenTo(cache);
+        Eventually.passes(
+                () -> assertThat(redis.call("ZCARD", named("deadlines"))).isEqualTo(1L));
+    }
+
+    @Test
+    void listenerThatReadsTheKeyGetsNoOlderCopy() {
+        Cache<String, Integer> cache =
+                nodes.open(Nodes.settings(redis.uri()).withLocalCache(new LocalCacheSettings(10, HOUR, false, HOUR)));
+        cache.put("a", 1);
+        cache.get("a");
+        CompletableFuture<Integer> read = new CompletableFuture<>();
+        CacheEntryUpdatedListener<String, Integer> listener = events -> read.complete(cache.get("a"));
+        cache.registerCacheEntryListener(
+                new MutableCacheEntryListenerConfiguration<>(() -> listener, null, false, true));
+
+        node().put("a", 2);
+        assertThat(read).succeedsWithin(Nodes.PATIENT).isEqualTo(2);
+    }
+
+    @Test
+    void cutConnectionLosesNoEvent() {
+        List<String> heard = Recorder.listenTo(node());
+        redis.call("CLIENT", "KILL", "TYPE", "normal");
+        node().put("a", 1);
+        Eventually.passes(() -> assertThat(heard).containsExactly("CREATED a=1"));
+    }
+
+    @Test
+    void listenerIsToldOfEventsThatLeftTheStreamUnread() {
+        Cache<String, Integer> listening = node();
+        List<String> heard = Recorder.listenTo(listening);
+        Cache<String, Integer> other = node();
+        CompletableFuture<Void> busy = new CompletableFuture<>();
+        CompletableFuture<Void> goOn = new CompletableFuture<>();
+        CacheEntryCreatedListener<String, Integer> slow = events -> {
+            busy.complete(null);
+            goOn.join();
+        };
+        listening.registerCacheEntryListener(
+                new MutableCacheEntryListenerConfiguration<>(() -> slow, null, false, true));
+        other.put("a", 1);
+        assertThat(busy).succeedsWithin(Nodes.PATIENT);
+
+        other.put("lost", 2);
+        redis.call("XTRIM", named("events"), "MAXLEN", 0);
+        other.put("b", 3);
+        goOn.complete(null);
+        Eventually.passes(() -> assertThat(heard).containsExactly("CREATED a=1", Recorder.MISSED, "CREATED b=3"));
+    }
+
+    @Test
+    void listenerIsToldOfAFlushAndHearsOnAfterIt() {
+        List<String> heard = Recorder.listenTo(node());
+        redis.call("FLUSHALL");
+        Eventually.passes(() -> assertThat(heard).containsExactly(Recorder.MISSED));
+        node().put("a", 1);
+        Eventually.passes(() -> assertThat(heard).containsExactly(Recorder.MISSED, "CREATED a=1"));
+    }
+
+    @Test
+    void nothingIsPublishedWhileNoOneListens() {
+        node().put("a", 1, HOUR);
+        assertThat(redis.keys("*")).containsExactlyInAnyOrder(named("state"), named(":sa"));
+    }
+}

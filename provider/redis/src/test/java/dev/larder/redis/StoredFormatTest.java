@@ -1,0 +1,167 @@
+package dev.larder.redis;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.shop.model.Price;
+import com.shop.model.Product;
+import com.shop.other.Stranger;
+import dev.larder.Codec;
+import dev.larder.LarderCache;
+import dev.larder.redis.testing.Eventually;
+import dev.larder.redis.testing.Nodes;
+import dev.larder.redis.testing.Recorder;
+import dev.larder.redis.testing.Source;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.cache.Cache;
+import javax.cache.CacheException;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Holds the code to {@code docs/redis-format.md}, through a sample of what format 1 stored. */
+class StoredFormatTest extends OnOwnServer {
+    private static final int HEADER_BYTES = 34;
+    private static final String NAME = "a sample";
+
+    private static final Map<Object, Object> ENTRIES = Map.of(
+            "text",
+            "caf\u00e9",
+            7,
+            8L,
+            9L,
+            new UUID(1, 2),
+            new UUID(3, 4),
+            new Product("tea", new Price(250)),
+            new Product("key", new HashSet<>(List.of(1, 2))),
+            1,
+            "long".repeat(200),
+            new ArrayList<>(List.of("a")));
+
+    /** Each line of the file is a key's name and its record in hexadecimal. */
+    private static Map<String, String> sample() throws IOException {
+        try (InputStream input = StoredFormatTest.class.getResourceAsStream("format-1.txt")) {
+            return new String(input.readAllBytes(), UTF_8)
+                    .lines()
+                    .map(line -> line.split(" ", 2))
+                    .collect(Collectors.toMap(
+                            line -> line[0], line -> new String(HexFormat.of().parseHex(line[1]), ISO_8859_1)));
+        }
+    }
+
+    private LarderCache<Object, Object> open() {
+        return nodes.open(
+                NAME, Nodes.eternal(Nodes.settings(redis.uri()).withAllowedPackages(List.of("com.shop.model"))));
+    }
+
+    @Test
+    void sampleOfFormatOneIsRead() throws IOException {
+        sample().forEach((name, record) -> redis.call("SET", name, record));
+        LarderCache<Object, Object> cache = open();
+
+        assertThat(cache.getAll(ENTRIES.keySet())).isEqualTo(ENTRIES);
+        assertThat(cache).extracting(Cache.Entry::getKey).containsExactlyInAnyOrderElementsOf(ENTRIES.keySet());
+    }
+
+    @Test
+    void writesHaveTheNamesAndPayloadsOfTheSample() throws IOException {
+        open().putAll(ENTRIES);
+
+        assertThat(redis.keys("*}:*")).containsExactlyInAnyOrderElementsOf(sample().keySet());
+        sample().forEach((name, record) -> {
+            String written = redis.call("GET", name).toString();
+            assertThat(written).startsWith(record.substring(0, 2));
+            assertThat(written.substring(HEADER_BYTES)).isEqualTo(record.substring(HEADER_BYTES));
+        });
+    }
+
+    @Test
+    void unknownVersionIsAClearErrorAndIsNotOverwritten() {
+        LarderCache<String, Integer> cache = node();
+        redis.call("SET", named(":sa"), "\2 from a later release");
+
+        for (ThrowingCallable call : List.<ThrowingCallable>of(
+                () -> cache.get("a"),
+                () -> cache.getEntry("a"),
+                () -> cache.put("a", 1),
+                () -> Counters.increment(cache, "a"))) {
+            assertThatThrownBy(call)
+                    .isInstanceOf(CacheException.class)
+                    .hasMessageContainingAll(nodes.cacheName(), "format version 2,");
+        }
+        cache.clear();
+        cache.put("a", 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 20, 34})
+    void recordThatIsCutShortIsAnErrorThatAWriteRepairs(int length) {
+        Cache<String, Integer> cache = node();
+        cache.put("a", 1);
+        redis.call(
+                "SET", named(":sa"), redis.call("GET", named(":sa")).toString().substring(0, length));
+
+        assertThatThrownBy(() -> cache.get("a"))
+                .isInstanceOf(CacheException.class)
+                .hasMessageContaining("cannot decode");
+        cache.put("a", 2);
+        assertThat(cache.get("a")).isEqualTo(2);
+    }
+
+    @Test
+    void refusedClassFailsBeforeTheWriterAsAValueAndAsAKey() {
+        Source<Object, Object> source = new Source<>();
+        Cache<Object, Object> cache = nodes.open(source.behind(configuration()));
+
+        for (ThrowingCallable call : List.<ThrowingCallable>of(
+                () -> cache.put("a", new Stranger()),
+                () -> cache.put(new Stranger(), 1),
+                () -> cache.put(new Basket(), 1))) {
+            assertThatThrownBy(call)
+                    .isInstanceOf(CacheException.class)
+                    .hasMessageContainingAll(nodes.cacheName(), "redis.allowed-packages");
+        }
+        assertThat(source.writes).hasValue(0);
+    }
+
+    private static final class Basket extends ArrayList<String> {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private record Word(String text) {}
+
+    @Test
+    void codecCarriesClassesThatAreNotSerializable() {
+        Codec codec = new Codec() {
+            @Override
+            public byte[] encode(Object object) {
+                return ((Word) object).text().getBytes(UTF_8);
+            }
+
+            @Override
+            public Object decode(byte[] bytes) {
+                return new Word(new String(bytes, UTF_8));
+            }
+        };
+        Cache<Word, Word> cache = nodes.open(Nodes.withLocalCache(redis.uri()).withCodec(() -> codec));
+        List<String> heard = Recorder.listenTo(cache);
+        nodes.open(Nodes.settings(redis.uri()).withCodec(() -> codec)).put(new Word("k"), new Word("v"));
+
+        IntStream.range(0, 4)
+                .forEach(read -> assertThat(cache.get(new Word("k"))).isEqualTo(new Word("v")));
+        assertThat(cache).extracting(Cache.Entry::getKey).containsExactly(new Word("k"));
+        Eventually.passes(() -> assertThat(heard).containsExactly("CREATED Word[text=k]=Word[text=v]"));
+    }
+}

@@ -1,0 +1,113 @@
+package dev.larder.redis.testing;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+
+/** Stands between a cache and a test's own server, to count requests and to lose a reply. */
+public final class Relay implements AutoCloseable {
+    private final ServerSocket listener;
+    private final RedisProcess server;
+    private final AtomicReference<String> lastWords = new AtomicReference<>();
+
+    @SuppressWarnings("JdkObsolete") // Several threads append to it.
+    private final StringBuffer requests = new StringBuffer();
+
+    private final AtomicInteger heldBackFor = new AtomicInteger();
+    private volatile String awaited = "";
+
+    public Relay(RedisProcess server) throws IOException {
+        this.server = server;
+        listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        inBackground(() -> {
+            while (!listener.isClosed()) {
+                relay(listener.accept());
+            }
+        });
+    }
+
+    public String uri() {
+        return "redis://" + RedisProcess.HOST + ":" + listener.getLocalPort();
+    }
+
+    /** Lets the next request that holds this text through, and cuts the connection in place of the reply. */
+    public void cutAfter(String text) {
+        lastWords.set(text);
+    }
+
+    /** Passes on no reply until the requests have held this text so many times. */
+    public void holdRepliesUntil(String text, int times) {
+        awaited = text;
+        heldBackFor.set(times);
+    }
+
+    /** How often the requests have held this text. */
+    public int count(String text) {
+        String all = requests.toString();
+        return (all.length() - all.replace(text, "").length()) / text.length();
+    }
+
+    private void relay(Socket client) throws IOException {
+        Socket upstream = new Socket(InetAddress.getLoopbackAddress(), server.port());
+        client.setTcpNoDelay(true);
+        upstream.setTcpNoDelay(true);
+        AtomicBoolean cutting = new AtomicBoolean();
+        pump(client, upstream, chunk -> {
+            requests.append(chunk);
+            String text = lastWords.get();
+            if (text != null && chunk.contains(text) && lastWords.compareAndSet(text, null)) {
+                cutting.set(true);
+            }
+            return true;
+        });
+        pump(upstream, client, chunk -> {
+            if (heldBackFor.get() > 0) {
+                Eventually.until(() -> count(awaited) >= heldBackFor.get());
+            }
+            return !cutting.get();
+        });
+    }
+
+    private static void pump(Socket from, Socket to, Predicate<String> goesOn) {
+        inBackground(() -> {
+            try (from;
+                    to) {
+                byte[] buffer = new byte[1 << 16];
+                for (int length; (length = from.getInputStream().read(buffer)) > 0; ) {
+                    if (!goesOn.test(new String(buffer, 0, length, ISO_8859_1))) {
+                        return;
+                    }
+                    to.getOutputStream().write(buffer, 0, length);
+                }
+            }
+        });
+    }
+
+    private interface Transfer {
+        void run() throws IOException;
+    }
+
+    private static void inBackground(Transfer transfer) {
+        Thread thread = new Thread(() -> {
+            try {
+                transfer.run();
+            } catch (IOException closed) {
+                // A closed socket is how each of these threads ends.
+            }
+        });
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+    }
+}
