@@ -2,7 +2,9 @@ package dev.larder.features;
 
 import static dev.larder.RequestOptions.defaults;
 import static dev.larder.testing.Task.eventually;
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -15,6 +17,7 @@ import dev.larder.testing.RecordingListener.Event;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import javax.cache.event.EventType;
+import javax.cache.expiry.CreatedExpiryPolicy;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -108,6 +111,19 @@ class LockedEntryLifetimeTest extends FeatureFixture {
         lock.putAndUnlock("new", ofSeconds(3));
 
         assertExpiresIn(cache, "k", ofSeconds(3));
+    }
+
+    @Test
+    void putAndUnlockGivesNewLifeAlsoUnderAPolicyThatIgnoresUpdates() {
+        var created = caches.create(
+                plain().setExpiryPolicyFactory(CreatedExpiryPolicy.factoryOf(javax.cache.expiry.Duration.ONE_MINUTE)));
+        created.put("k", "v");
+        EntryLock<String> overdue = created.getAndLock("k", ofHours(1));
+        advance(ofMinutes(2));
+
+        overdue.putAndUnlock("new");
+
+        assertExpiresIn(created, "k", ofMinutes(1));
     }
 
     @Test

@@ -115,6 +115,14 @@ class QueryTest extends FeatureFixture {
     }
 
     @Test
+    void pageThatLeadsBackToItselfIsALoaderExceptionAndNotAnEndlessStream() {
+        QuerySource<String> cursor = (query, continuation) -> new Page<>(List.of("row"), "the same cursor");
+
+        assertThatExceptionOfType(CacheLoaderException.class)
+                .isThrownBy(() -> view.query(NAMES, cursor).limit(1000).toList());
+    }
+
+    @Test
     void sourceThatReturnsNoPageIsALoaderException() {
         assertThatExceptionOfType(CacheLoaderException.class)
                 .isThrownBy(() -> view.page(NAMES, null, (query, continuation) -> null));

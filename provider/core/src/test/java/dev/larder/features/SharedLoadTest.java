@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.larder.CacheView;
 import dev.larder.Consistency;
 import dev.larder.LarderCache;
+import dev.larder.LarderEntry;
 import dev.larder.Page;
 import dev.larder.Session;
 import dev.larder.testing.FakeTicker;
@@ -19,6 +20,7 @@ import dev.larder.testing.Gate;
 import dev.larder.testing.Race;
 import dev.larder.testing.Task;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -118,6 +120,41 @@ class SharedLoadTest extends FeatureFixture {
         assertThat(finishBeside(() ->
                         cache.with(defaults().withSession(Session.start())).get("k")))
                 .isEqualTo("late");
+    }
+
+    @Test
+    void readNeverAcceptsAnOldCopyThatAnotherCallersLoadWasContentWith() {
+        cache.put("k", "old");
+        advance(BOUND);
+        source.with("k", "late").onLoad(key -> {
+            if (key.equals("missing")) {
+                gate.pass();
+            }
+        });
+        cache.loadAll(new LinkedHashSet<>(List.of("k", "missing")), false, null);
+        gate.awaitArrival();
+
+        assertThat(finishBeside(() -> cache.get("k", BOUND))).isEqualTo("late");
+    }
+
+    @Test
+    void loadStillFillsTheCacheWhenAStricterReadHasStartedAnother() {
+        Task<String> first = holdALoad();
+        advance(ofSeconds(2));
+        Gate secondGate = new Gate();
+        source.onLoad(key -> secondGate.pass());
+        Task<String> second = Task.call(() -> cache.get("k", ofSeconds(1)));
+        secondGate.awaitArrival();
+
+        gate.open();
+        first.join();
+        LarderEntry<String, String> between = cache.getEntry("k");
+        secondGate.open();
+        second.join();
+
+        assertThat(between).as("the entry between the two loads").isNotNull();
+        assertThat(cache.get("k")).isEqualTo("late");
+        assertThat(cache.getEntry("k").version()).isNotEqualTo(between.version());
     }
 
     @Test
