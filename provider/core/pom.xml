@@ -49,6 +49,17 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Most users are on the class path; the examples cover the module path. -->
@@ -57,4 +68,43 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- mvn -pl provider/core -Psoak test-compile [-Dsoak.seconds=600] -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <soak.seconds>600</soak.seconds>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>soak</id>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <phase>test-compile</phase>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-Xmx64m</argument>
+                    <argument>-XX:+ExitOnOutOfMemoryError</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.larder.jcache.soak.Soak</argument>
+                    <argument>${soak.seconds}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -5,7 +5,6 @@ module dev.larder {
     requires java.xml;
     requires jdk.unsupported;
     requires typesafe.config;
-    requires static java.logging; // The tests read the log through it.
     requires static org.jspecify;
 
     exports dev.larder;

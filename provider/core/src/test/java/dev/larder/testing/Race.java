@@ -30,4 +30,10 @@ public final class Race {
     public static void run(Task.Action... actions) {
         run(actions.length, thread -> actions[thread].run());
     }
+
+    /** Lets another thread run, so that races happen on few cores too. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    public static void giveWay() {
+        Thread.yield();
+    }
 }

@@ -1,0 +1,46 @@
+package dev.larder.testing;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Handler;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Collects what Larder logs during a test, and keeps it off the console. Declare it with {@code @RegisterExtension}. */
+public final class LogRecorder implements BeforeEachCallback, AfterEachCallback {
+    private final Logger logger = Logger.getLogger("dev.larder");
+    private final List<String> entries = new CopyOnWriteArrayList<>();
+    private final Handler handler = new Handler() {
+        @Override
+        public void publish(LogRecord record) {
+            entries.add(new SimpleFormatter().format(record));
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
+    };
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        logger.addHandler(handler);
+        logger.setUseParentHandlers(false);
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        logger.setUseParentHandlers(true);
+        logger.removeHandler(handler);
+    }
+
+    /** Each record as it would be printed, with its stack trace. */
+    public List<String> entries() {
+        return List.copyOf(entries);
+    }
+}
