@@ -1,0 +1,22 @@
+package dev.larder.jcache;
+
+import static dev.larder.testing.Task.eventually;
+
+import java.lang.ref.WeakReference;
+import java.time.Duration;
+import java.util.List;
+
+/** Checks that nothing holds an object any more. */
+final class Garbage {
+    /** The JDK's serialization keeps classes softly, which is no leak but would hide the lack of one. */
+    static final List<String> WITHOUT_SOFT_REFERENCES = List.of("-XX:SoftRefLRUPolicyMSPerMB=0");
+
+    private Garbage() {}
+
+    static void assertCollected(WeakReference<?> reference) {
+        eventually().pollInterval(Duration.ofMillis(150)).until(() -> {
+            System.gc();
+            return reference.refersTo(null);
+        });
+    }
+}

@@ -1,0 +1,37 @@
+package dev.larder.jcache;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LayeringTest {
+    private static final JavaClasses CORE = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.larder");
+
+    @ParameterizedTest
+    @ValueSource(strings = {"engine", "store", "concurrent"})
+    void layersBelowTheRulesKnowNothingOfJCache(String layer) {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.larder.internal." + layer + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("javax.cache..", "dev.larder.internal.jcache..")
+                .check(CORE);
+    }
+
+    @Test
+    void coreKnowsNothingOfGuiceOrRedisClients() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("com.google.inject..", "io.lettuce..", "dev.larder.redis..")
+                .check(CORE);
+    }
+}
