@@ -14,7 +14,38 @@
   <dependencies>
     <dependency>
       <groupId>dev.larder</groupId>
-      <artifactId>larder</artifactId>
+      <artifactId>larder-redis</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Runs the example straight after compiling it, so that nothing has to be installed first. -->
+    <profile>
+      <id>two-jvms</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <phase>compile</phase>
+              </execution>
+            </executions>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>dev.larder.examples.redis.TwoJvms</argument>
+              </arguments>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

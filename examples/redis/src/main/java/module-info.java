@@ -1,0 +1,4 @@
+/** An application module needs only the API; the Redis store is found as a service. */
+module dev.larder.examples.redis {
+    requires dev.larder;
+}
