@@ -1,0 +1,181 @@
+package dev.larder.benchmarks.redis;
+
+import dev.larder.benchmarks.caches.Access;
+import dev.larder.benchmarks.harness.Bench;
+import dev.larder.benchmarks.harness.Comparison;
+import dev.larder.benchmarks.harness.Figures;
+import dev.larder.benchmarks.harness.Operation;
+import dev.larder.benchmarks.harness.Resources;
+import dev.larder.benchmarks.harness.Results;
+import dev.larder.benchmarks.harness.Results.Line;
+import dev.larder.benchmarks.harness.Row;
+import dev.larder.benchmarks.harness.Suite;
+import dev.larder.benchmarks.harness.Table;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A shared cache on a loopback server, beside Redisson's JCache and Lettuce's plain commands. */
+public final class RedisSuite implements Suite {
+    private static final String URI_PROPERTY = "benchmark.redis.uri";
+    private static final String LARDER = "Larder";
+    private static final String LOCAL = "Larder, local cache";
+    private static final String REDISSON = "Redisson";
+    private static final String LETTUCE = "Lettuce";
+    private static final String GET = "get";
+    private static final String PUT = "put";
+
+    private static final int ENTRIES = 10_000;
+    private static final int BULK = 100;
+    private static final int MANY_THREADS = 16;
+    private static final String VALUE = "v".repeat(100);
+
+    /** A client's network code needs many calls before it is compiled, and calls are slow. */
+    private static final int FIRST_WARMUPS = 12;
+
+    @Override
+    public List<Row> rows() {
+        Row get = row(GET, RedisSuite::get).extraWarmups(FIRST_WARMUPS);
+        add(get, LOCAL, Client::larderWithLocalCache, RedisSuite::get);
+        return List.of(
+                get,
+                row(PUT, RedisSuite::put).extraWarmups(FIRST_WARMUPS / 2),
+                row("getAll of " + BULK, RedisSuite::getAll).threads(1),
+                row("putAll of " + BULK, RedisSuite::putAll).threads(1));
+    }
+
+    private static Row row(String name, Function<Client, Operation> work) {
+        Row row = Row.named(name).threads(MANY_THREADS, 1).sharingJvm("redis");
+        add(row, LARDER, Client::larder, work);
+        add(row, REDISSON, Client::redisson, work);
+        add(row, LETTUCE, Client::lettuce, work);
+        return row;
+    }
+
+    private static void add(
+            Row row,
+            String contender,
+            BiFunction<String, Resources, Client> connect,
+            Function<Client, Operation> work) {
+        row.with(
+                contender,
+                resources -> work.apply(resources.shared(Client.class, () -> {
+                    Client client = connect.apply(Objects.requireNonNull(System.getProperty(URI_PROPERTY)), resources);
+                    for (Map<String, String> entries : bulks()) {
+                        client.putAll().accept(entries);
+                        // Fills the local cache, where there is one.
+                        Objects.requireNonNull(client.getAll().apply(entries.keySet()));
+                    }
+                    return client;
+                })));
+    }
+
+    private static Operation get(Client client) {
+        String[] keys = zipfKeys();
+        return step -> Objects.requireNonNull(client.get().apply(keys[step & (keys.length - 1)]), "a miss");
+    }
+
+    private static Operation put(Client client) {
+        String[] keys = zipfKeys();
+        return step -> {
+            client.put().accept(keys[step & (keys.length - 1)], VALUE);
+            return null;
+        };
+    }
+
+    private static Operation getAll(Client client) {
+        List<Map<String, String>> bulks = bulks();
+        return step -> client.getAll()
+                .apply(bulks.get(Math.floorMod(step, bulks.size())).keySet());
+    }
+
+    private static Operation putAll(Client client) {
+        List<Map<String, String>> bulks = bulks();
+        return step -> {
+            client.putAll().accept(bulks.get(Math.floorMod(step, bulks.size())));
+            return null;
+        };
+    }
+
+    private static String[] zipfKeys() {
+        String[] keys = IntStream.range(0, ENTRIES).mapToObj(RedisSuite::key).toArray(String[]::new);
+        return IntStream.of(Access.ZIPF.ids(ENTRIES))
+                .mapToObj(index -> keys[index])
+                .toArray(String[]::new);
+    }
+
+    private static List<Map<String, String>> bulks() {
+        return IntStream.range(0, ENTRIES / BULK)
+                .mapToObj(bulk -> IntStream.range(bulk * BULK, (bulk + 1) * BULK)
+                        .boxed()
+                        .collect(Collectors.toMap(RedisSuite::key, index -> VALUE)))
+                .toList();
+    }
+
+    private static String key(int index) {
+        return "key" + index;
+    }
+
+    @Override
+    public void run(Bench bench) throws IOException {
+        try (LoopbackServer server = LoopbackServer.start()) {
+            bench.report(table(bench.time(rows(), "-D" + URI_PROPERTY + "=" + server.uri())));
+        }
+    }
+
+    private static Table table(Results results) {
+        Comparison toRedisson = new Comparison(results, LARDER, List.of(REDISSON));
+        Comparison toLettuce = new Comparison(results, LARDER, List.of(LETTUCE));
+        Comparison localToRedisson = new Comparison(results, LOCAL, List.of(REDISSON));
+        Table table = new Table(
+                "redis",
+                "A cache on Redis",
+                List.of(
+                        "Work",
+                        "Threads",
+                        LARDER,
+                        REDISSON,
+                        LETTUCE,
+                        LOCAL,
+                        "To Redisson",
+                        "To Lettuce",
+                        "Local to Redisson"));
+        for (Line line : results.lines()) {
+            Function<String, String> rate =
+                    contender -> Figures.whole(results.get(line, contender).perSecond());
+            table.add(List.of(
+                    line.row(),
+                    Integer.toString(line.threads()),
+                    rate.apply(LARDER),
+                    rate.apply(REDISSON),
+                    rate.apply(LETTUCE),
+                    rate.apply(LOCAL),
+                    Figures.ratio(toRedisson.ratio(line)),
+                    Figures.ratio(toLettuce.ratio(line)),
+                    Figures.ratio(localToRedisson.ratio(line))));
+        }
+        return table.note(
+                        "Calls a second, in a Zipf pattern over 10,000 String keys with values of 100 characters, which"
+                                + " all fit the local cache. The server shares the machine. Lettuce sends plain commands.")
+                .note("Target of 1.5x Redisson for get and put on 16 threads: "
+                        + Figures.atLeast(lowest(toRedisson, List.of(GET, PUT), MANY_THREADS), 1.5) + ".")
+                .note("Target of 0.75x Lettuce for get and put: "
+                        + Figures.atLeast(lowest(toLettuce, List.of(GET, PUT), MANY_THREADS), 0.75) + " on 16 threads, "
+                        + Figures.atLeast(lowest(toLettuce, List.of(GET, PUT), 1), 0.75) + " on one.")
+                .note("Target of 50x Redisson with the local cache: "
+                        + Figures.atLeast(lowest(localToRedisson, List.of(GET), 1, MANY_THREADS), 50) + ".");
+    }
+
+    private static double lowest(Comparison comparison, List<String> rows, int... threads) {
+        return rows.stream()
+                .flatMapToDouble(
+                        row -> IntStream.of(threads).mapToDouble(count -> comparison.ratio(new Line(row, count))))
+                .min()
+                .orElse(Double.NaN);
+    }
+}
