@@ -1,5 +1,6 @@
 package dev.larder.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -13,6 +14,7 @@ import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
 import dev.larder.redis.testing.Recorder;
 import dev.larder.redis.testing.RedisProcess;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -25,6 +27,10 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
+import java.util.logging.Handler;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import javax.cache.CacheException;
 import javax.management.JMException;
 import javax.management.MBeanAttributeInfo;
@@ -55,11 +61,16 @@ class AccessTest extends OnOwnServer {
     }
 
     private static void assertRefusedDiscreetly(ThrowingCallable call, String advice) {
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        Handler recorder = new StreamHandler(log, new SimpleFormatter());
+        Logger.getLogger("").addHandler(recorder);
         Throwable failure = catchThrowable(call);
+        Logger.getLogger("").removeHandler(recorder);
+        recorder.flush();
         assertThat(failure).isInstanceOf(CacheException.class).hasMessageContaining(advice);
         StringWriter trace = new StringWriter();
         failure.printStackTrace(new PrintWriter(trace));
-        assertThat(trace.toString()).doesNotContain(USER, PASSWORD, "private-key");
+        assertThat(trace + log.toString(UTF_8)).doesNotContain(USER, PASSWORD, "private-key");
     }
 
     @Test
@@ -92,6 +103,8 @@ class AccessTest extends OnOwnServer {
                 () -> nodes.open(Nodes.settings(uri(USER + ":" + PASSWORD))).put("private-key", 1), "NOPERM");
         redis.kill();
         assertRefusedDiscreetly(() -> nodes.open(Nodes.settings(uri(USER + ":" + PASSWORD))), "cannot connect");
+        String sentinel = uri(USER + ":" + PASSWORD).replace("redis:", "redis-sentinel:") + "#main";
+        assertRefusedDiscreetly(() -> nodes.open(Nodes.settings(sentinel)), "cannot connect");
     }
 
     @ParameterizedTest

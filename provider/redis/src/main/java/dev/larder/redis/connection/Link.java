@@ -47,7 +47,8 @@ final class Link implements RedisConnectionStateListener {
 
     @SuppressWarnings("FutureReturnValueIgnored") // This may run on the thread that has to finish the closing.
     void end() {
-        if (ended.compareAndSet(false, true)) {
+        // Lettuce warns of a second close, and the client's shutdown may have been the first.
+        if (ended.compareAndSet(false, true) && !((RedisChannelHandler<?, ?>) connection).isClosed()) {
             connection.closeAsync();
         }
         // Also when another thread ended it first: that one may not have told the watcher yet.

@@ -82,11 +82,4 @@ final class Node {
         }
         return attempt;
     }
-
-    void disconnect() {
-        Link current = link;
-        if (current != null) {
-            current.end();
-        }
-    }
 }

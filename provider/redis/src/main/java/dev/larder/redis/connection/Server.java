@@ -243,7 +243,6 @@ public final class Server {
 
     CompletableFuture<Void> close() {
         closed = true;
-        nodes.forEach(Node::disconnect);
         return client.shutdownAsync(0, 1, TimeUnit.SECONDS);
     }
 }
