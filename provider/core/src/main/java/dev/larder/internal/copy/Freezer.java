@@ -26,6 +26,10 @@ final class Freezer {
     private static final int UNFINISHED = 1;
 
     private final Plans plans;
+
+    /** Whether the whole value is being serialized, so that there is nothing to give up. */
+    private final boolean lastResort;
+
     private final IdentityIndex seen = new IdentityIndex();
     private @Nullable Object[] items = new Object[32];
     private int size;
@@ -42,15 +46,16 @@ final class Freezer {
     private @Nullable NotSerializableException refusal;
     private Class<?> refused = Object.class;
 
-    private Freezer(Plans plans) {
+    private Freezer(Plans plans, boolean lastResort) {
+        this.lastResort = lastResort;
         this.plans = plans;
     }
 
     /** The stored form, which is the value itself if it proves to be deeply immutable. */
     static Object freeze(Object value, Plan plan, Plans plans) throws IOException {
-        var out = new Freezer(plans);
+        var out = new Freezer(plans, false);
         if (!out.tryWrite(value, plan)) {
-            out = new Freezer(plans);
+            out = new Freezer(plans, true);
             out.tryWrite(value, StreamPlan.SERIALIZED);
         }
         if (out.steps == 0) {
@@ -134,14 +139,9 @@ final class Freezer {
         gaveUp |= usedStream;
     }
 
-    /** The stream is to make a second copy of an object, which it cannot do if a plan has a part of it. */
-    void noteUnshared() {
-        gaveUp |= steps > 1;
-    }
-
     /** Ends the work of plans. What is on the tape will not be used. */
     void giveUp() {
-        gaveUp = true;
+        gaveUp = !lastResort;
     }
 
     @SuppressWarnings("ReferenceEquality")

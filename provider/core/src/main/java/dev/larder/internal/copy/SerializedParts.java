@@ -10,6 +10,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,11 @@ import org.jspecify.annotations.Nullable;
  * the stream, a token stands for such an object: a String, as nothing is quicker to read, with a place in the table.
  */
 final class SerializedParts {
-    /** Real Strings are shared, but a readResolve may give one. These are two of Unicode's noncharacters. */
+    /** Two of Unicode's noncharacters, which tell a token from text. */
     private static final String TOKEN_START = "\uFDD7\uFDE9";
+
+    /** Up to this length a String is quicker to write than a token is to make. */
+    private static final int SHORT_STRING = 128;
 
     private final byte[] bytes;
     private final Object[] table;
@@ -76,14 +80,18 @@ final class SerializedParts {
 
         @Override
         public void writeUnshared(@Nullable Object object) throws IOException {
-            out.noteUnshared();
+            // A second copy cannot be made of an object of which a plan has a part.
+            out.giveUp();
             super.writeUnshared(object);
         }
 
         @Override
         protected @Nullable Object replaceObject(@Nullable Object object) throws IOException {
-            // The stream offers a token again when its object is written unshared.
-            Object standIn = object == null || isToken(object) ? null : out.standIn(object);
+            if (object instanceof IdentityHashMap) {
+                // It would tell the stream's copy of a short String from the original that a plan shares.
+                out.giveUp();
+            }
+            Object standIn = object == null || isWrittenAsIs(object) ? null : out.standIn(object);
             if (standIn == null) {
                 return object;
             }
@@ -110,9 +118,13 @@ final class SerializedParts {
         }
 
         @SuppressWarnings("ReferenceEquality")
-        private boolean isToken(Object object) {
+        private boolean isWrittenAsIs(Object object) {
             int place = placeOf(object);
-            return place >= 0 && place < tokens.size() && tokens.get(place) == object;
+            if (place < 0) {
+                return object instanceof String text && text.length() <= SHORT_STRING;
+            }
+            // The stream offers a token again when its object is written unshared.
+            return place < tokens.size() && tokens.get(place) == object;
         }
     }
 

@@ -83,7 +83,8 @@ final class RoundTrip {
         } else if (value instanceof AtomicReference<?> reference) {
             visit(reference.get());
         } else if (value instanceof Enum || ClassResolver.isJdk(value.getClass())) {
-            text.append(value instanceof Comparator ? "" : value);
+            // Object's own toString, as of a comparator or a serial proxy, shows only an identity.
+            text.append(value.toString().startsWith(value.getClass().getName() + "@") ? "" : value);
         } else {
             for (Field field : Shapes.instanceFields(value.getClass())) {
                 try {

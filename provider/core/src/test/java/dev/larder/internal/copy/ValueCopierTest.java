@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Date;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,6 +118,16 @@ class ValueCopierTest {
         var copy = (Pair) copier.copy(new Pair(list, 0, Collections.unmodifiableList(list)));
         ((List<?>) copy.second()).clear();
         assertThat((List<?>) copy.first()).isEmpty();
+    }
+
+    @Test
+    void identityMapStillFindsKeysThatTheRestOfTheValueHolds() {
+        for (Object key : List.of("short", "long".repeat(100), new Finals(1, 2), new Date())) {
+            var map = new IdentityHashMap<Object, Integer>();
+            map.put(key, 1);
+            var copy = (Pair) copier.copy(new Pair(map, 0, key));
+            assertThat(((Map<?, ?>) copy.second()).get(copy.first())).isEqualTo(1);
+        }
     }
 
     @Test
