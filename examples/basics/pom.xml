@@ -50,19 +50,14 @@
             <executions>
               <execution>
                 <goals>
-                  <goal>exec</goal>
+                  <goal>java</goal>
                 </goals>
                 <phase>compile</phase>
               </execution>
             </executions>
             <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <workingDirectory>${session.executionRootDirectory}</workingDirectory>
-              <arguments>
-                <argument>-classpath</argument>
-                <classpath/>
-                <argument>dev.larder.examples.basics.${example}</argument>
-              </arguments>
+              <mainClass>dev.larder.examples.basics.${example}</mainClass>
+              <blockSystemExit>true</blockSystemExit>
             </configuration>
           </plugin>
         </plugins>
@@ -81,7 +76,7 @@
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
             <configuration>
-              <arguments combine.children="append">
+              <arguments>
                 <argument>${trace}</argument>
               </arguments>
             </configuration>

@@ -3,6 +3,8 @@ package dev.larder.examples.hibernate;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.hibernate.KeyType;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
@@ -23,6 +25,9 @@ public final class Library {
 
     static final Function<Session, List<String>> QUERY = Library::titles;
 
+    /** Held here, since a logger that nobody holds forgets its level. */
+    private static final Logger HIBERNATE_LOG = Logger.getLogger("org.hibernate");
+
     private Library() {}
 
     public static void main(String[] args) {
@@ -36,6 +41,7 @@ public final class Library {
 
     /** Starts Hibernate from hibernate.properties and the overrides, with a filled database and empty caches. */
     static SessionFactory open(Map<String, String> overrides) {
+        HIBERNATE_LOG.setLevel(Level.SEVERE);
         Configuration configuration = new Configuration().addAnnotatedClasses(Author.class, Book.class);
         overrides.forEach(configuration::setProperty);
         SessionFactory factory = configuration.buildSessionFactory();
