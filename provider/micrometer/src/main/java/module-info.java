@@ -2,6 +2,7 @@
 module dev.larder.micrometer {
     requires transitive dev.larder;
     requires transitive micrometer.core;
+    requires static org.jspecify;
 
     exports dev.larder.micrometer;
 }
