@@ -48,6 +48,7 @@ class MetricsTest extends FeatureFixture {
         cache.get("k");
         cache.get("k", ofMinutes(1));
         cache.getEntry("k");
+        cache.putIfAbsent("k", "not a read");
         view.getAll(Set.of("k"));
         view.page(NAMES, null, rows);
         view.page(NAMES, null, rows);

@@ -34,6 +34,7 @@ import javax.cache.integration.CacheLoaderException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class SharedLoadTest extends FeatureFixture {
@@ -137,23 +138,28 @@ class SharedLoadTest extends FeatureFixture {
         assertThat(finishBeside(() -> cache.get("k", BOUND))).isEqualTo("late");
     }
 
-    @Test
-    void loadStillFillsTheCacheWhenAStricterReadHasStartedAnother() {
+    @ParameterizedTest
+    @CsvSource({"2000, false", "2000, true", "0, false", "0, true"})
+    void overlappingLoadsAreEachStoredInTurnUnderAVersionOfTheirOwn(int millisApart, boolean expiresBetween) {
         Task<String> first = holdALoad();
-        advance(ofSeconds(2));
+        advance(ofMillis(millisApart));
         Gate secondGate = new Gate();
         source.onLoad(key -> secondGate.pass());
-        Task<String> second = Task.call(() -> cache.get("k", ofSeconds(1)));
+        Task<String> second = Task.call(() -> cache.get("k", Duration.ZERO));
         secondGate.awaitArrival();
 
         gate.open();
         first.join();
         LarderEntry<String, String> between = cache.getEntry("k");
+        if (expiresBetween) {
+            cache.resetTimeout("k", ofSeconds(1));
+            advance(ofSeconds(1));
+        }
         secondGate.open();
         second.join();
 
-        assertThat(between).as("the entry between the two loads").isNotNull();
-        assertThat(cache.get("k")).isEqualTo("late");
+        assertThat(between.getValue()).isEqualTo("early");
+        assertThat(cache.getEntry("k").getValue()).isEqualTo("late");
         assertThat(cache.getEntry("k").version()).isNotEqualTo(between.version());
     }
 
