@@ -31,6 +31,13 @@
       <artifactId>lincheck</artifactId>
       <version>3.7</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Its Byte Buddy cannot read JDK 25's classes, and would win over Mockito's newer one. -->
+        <exclusion>
+          <groupId>net.bytebuddy</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
