@@ -2,10 +2,10 @@
 module dev.larder.annotations {
     requires transitive cache.api;
     requires static aopalliance;
-    requires static transitive com.google.guice;
+    requires static com.google.guice;
     requires static dev.larder;
-    requires static transitive jakarta.cdi;
-    requires static transitive org.jspecify;
+    requires static jakarta.cdi;
+    requires static org.jspecify;
 
     // The CDI extension is named in META-INF/services alone: a provides clause would make Guice users supply CDI.
     exports dev.larder.annotations.cdi;
