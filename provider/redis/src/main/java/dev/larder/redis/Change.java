@@ -2,11 +2,15 @@ package dev.larder.redis;
 
 import dev.larder.redis.connection.Request;
 import dev.larder.redis.format.EntryId;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
 
 /** What one operation does to an entry, gathered so that {@code commit.lua} applies it in one step. */
 final class Change {
+    static final long NO_HOLD = 0;
+
+    private static final byte[] NO_PAYLOAD = {};
+    private static final int PACKED_BYTES = 2 + 6 * Long.BYTES;
+
     /** The numbers are the script's. */
     enum Action {
         KEEP(0),
@@ -15,12 +19,17 @@ final class Change {
         ACCESS(3),
         RETIME(4);
 
-        private final int number;
+        private final byte number;
 
         Action(int number) {
-            this.number = number;
+            this.number = (byte) number;
         }
     }
+
+    final EntryId id;
+
+    /** The token of the hold that the change ends. Without one it is applied only if no one holds the entry. */
+    long hold = NO_HOLD;
 
     Action action = Action.KEEP;
 
@@ -28,7 +37,7 @@ final class Change {
     long life;
 
     boolean ownTimeout;
-    byte @Nullable [] payload;
+    byte[] payload = NO_PAYLOAD;
 
     /** Whether the server has said that it has room, after which the write must not fail for the lack of it. */
     boolean reserved;
@@ -43,8 +52,15 @@ final class Change {
 
     long lockLength;
 
-    static Change removal() {
-        Change removal = new Change();
+    /** Runs once the change is known to have met a value. */
+    Runnable ifPresent = () -> {};
+
+    Change(EntryId id) {
+        this.id = id;
+    }
+
+    static Change removal(EntryId id) {
+        Change removal = new Change(id);
         removal.action = Action.REMOVE;
         return removal;
     }
@@ -53,21 +69,20 @@ final class Change {
         return action == Action.KEEP && lock == Scripts.UNCHANGED;
     }
 
-    /** A token of 0 asks the server to apply the change only if no one holds the entry. */
-    Request toRequest(Partitions partitions, EntryId id, long token, long node) {
-        Request request = partitions.script(
-                payload != null && !reserved ? Scripts.COMMIT_IF_ROOM : Scripts.COMMIT,
-                partitions.of(id),
-                List.of(id),
-                token,
-                node,
-                action.number,
-                life,
-                ownTimeout ? 1 : 0,
-                version,
-                written,
-                lock,
-                lockLength);
-        return payload == null ? request : request.add(payload);
+    boolean needsRoom() {
+        return action == Action.SET && !reserved;
+    }
+
+    void addTo(Request request) {
+        ByteBuffer packed = ByteBuffer.allocate(PACKED_BYTES)
+                .putLong(hold)
+                .put(action.number)
+                .putLong(life)
+                .put((byte) (ownTimeout ? 1 : 0))
+                .putLong(version)
+                .putLong(written)
+                .putLong(lock)
+                .putLong(lockLength);
+        request.add(packed.array()).add(payload);
     }
 }

@@ -2,18 +2,14 @@ package dev.larder.redis;
 
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Slot;
-import dev.larder.internal.store.StoreException;
 import dev.larder.redis.Change.Action;
-import dev.larder.redis.connection.Call;
 import dev.larder.redis.connection.Failures;
 import dev.larder.redis.connection.Reply;
-import dev.larder.redis.connection.Request;
 import dev.larder.redis.format.Encoding;
 import dev.larder.redis.format.EntryId;
 import dev.larder.redis.format.StoredRecord;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +20,6 @@ import org.jspecify.annotations.Nullable;
  * locks wait for it or for {@link #close}, so that they all happen under the hold.
  */
 final class RedisSlot implements Slot {
-    private static final long BUSY = 0;
-    private static final long LOST = -1;
-
     /** The entry as the server had it when it granted the hold. */
     private record Held(
             long token, @Nullable StoredValue value, long version, long lock, boolean ownTimeout, long serverTime) {}
@@ -36,7 +29,7 @@ final class RedisSlot implements Slot {
     private final EntryId id;
     private @Nullable Slot keyLock;
     private @Nullable Held held;
-    private Change change = new Change();
+    private Change change;
     private byte @Nullable [] carriedKey;
     private boolean loadFoundNoRoom;
 
@@ -53,6 +46,7 @@ final class RedisSlot implements Slot {
         this.key = key;
         this.id = id;
         this.keyLock = keyLock;
+        change = new Change(id);
     }
 
     EntryId id() {
@@ -128,7 +122,7 @@ final class RedisSlot implements Slot {
     public boolean acceptsLoad(long ticket) {
         long version = take().version();
         loadFoundNoRoom = ticket == Stamps.NO_ROOM;
-        if (version > ticket) {
+        if (version >= ticket) {
             return loadFoundNoRoom;
         }
         change.version = ticket;
@@ -158,19 +152,20 @@ final class RedisSlot implements Slot {
         change.life = Scripts.life(life);
         change.ownTimeout = ownTimeout;
         change.lock = Scripts.UNCHANGED;
-        commitSoon(() -> {});
+        commitSoon();
     }
 
     @Override
     public boolean remove() {
-        change = Change.removal();
-        return commit();
+        change = Change.removal(id);
+        return store.commits.apply(handOver());
     }
 
     @Override
     public void remove(Runnable ifPresent) {
-        change = Change.removal();
-        commitSoon(ifPresent);
+        change = Change.removal(id);
+        change.ifPresent = ifPresent;
+        commitSoon();
     }
 
     @Override
@@ -220,105 +215,39 @@ final class RedisSlot implements Slot {
         change.lock = NO_LEASE;
     }
 
-    /** Commits now, or in a pipeline sends the commit and leaves the waiting to it. */
-    private void commitSoon(Runnable ifPresent) {
+    private void commitSoon() {
         Pipeline pipeline = store.pipeline();
         if (pipeline == null) {
-            if (commit()) {
-                ifPresent.run();
-            }
-            return;
+            store.commits.apply(handOver());
+        } else {
+            pipeline.add(handOver());
         }
-        Change sent = change;
-        long token = handOver();
-        Call call =
-                store.partitions.send(store.partitions.of(id), sent.toRequest(store.partitions, id, token, store.node));
-        pipeline.add(() -> {
-            if (finish(sent, token, () -> Partitions.checked(call.await()))) {
-                ifPresent.run();
-            }
-        });
     }
 
-    /** Gives whether there was a value. */
-    private boolean commit() {
-        Change sent = change;
-        long token = handOver();
-        Request request = sent.toRequest(store.partitions, id, token, store.node);
-        return finish(sent, token, () -> store.partitions.call(store.partitions.of(id), request));
-    }
-
-    /** Leaves the slot as if nothing had been asked, and gives the token of the hold that it had, or 0. */
-    private long handOver() {
-        long token = held == null ? 0 : held.token();
-        if (token != 0) {
-            store.holds.forget(token);
+    /** Gives the change together with the hold, and leaves the slot as if nothing had been asked. */
+    private Change handOver() {
+        Change complete = change;
+        if (held != null) {
+            complete.hold = held.token();
+            store.holds.forget(complete.hold);
         }
         held = null;
-        change = new Change();
-        return token;
-    }
-
-    private boolean finish(Change sent, long token, Supplier<Reply> answer) {
-        Reply reply;
-        try {
-            reply = answer.get();
-        } catch (StoreException e) {
-            release(token);
-            EventFeed feed = store.feed();
-            if (feed != null && !e.isFull()) {
-                // The change may have been applied, and then no listener on this node hears of it.
-                feed.noteMissed();
-            }
-            throw e;
-        } finally {
-            store.endLocalCopy(id);
-        }
-        long status = reply.number(0);
-        if (status == BUSY) {
-            return commitAfterWaiting(sent);
-        }
-        if (status == LOST) {
-            throw StoreException.failure(
-                    "lost its hold on a key during the call, because this JVM was paused or Redis lost data. The cache"
-                            + " was not changed, though a writer may have run. Call again.",
-                    null);
-        }
-        EventFeed feed = store.feed();
-        if (feed != null) {
-            feed.skipOwn(store.partitions.of(id), reply.number(2), reply.number(3));
-        }
-        return reply.number(1) == 1;
-    }
-
-    /** In a pipeline this slot has been closed by now, so the wait is another's. */
-    private boolean commitAfterWaiting(Change refused) {
-        try (RedisSlot waiting = keyLock == null ? new RedisSlot(store, key, id) : null) {
-            RedisSlot slot = waiting == null ? this : waiting;
-            slot.take();
-            slot.change = refused;
-            return slot.commit();
-        }
-    }
-
-    /** No one waits for this: the link keeps it ahead of this node's next request, and a hold lapses in any case. */
-    private void release(long token) {
-        if (token != 0) {
-            store.partitions.sendAndForget(
-                    store.partitions.of(id), new Change().toRequest(store.partitions, id, token, store.node));
-        }
+        change = new Change(id);
+        return complete;
     }
 
     /** Gives up the hold on the server, and keeps the lock in this JVM. */
     void letGo() {
-        release(handOver());
+        if (held != null) {
+            store.commits.release(id, handOver().hold);
+        }
     }
 
     @Override
     public void close() {
         try {
             if (held != null && !change.isEmpty()) {
-                commit();
+                store.commits.apply(handOver());
             } else {
                 letGo();
             }

@@ -1,5 +1,6 @@
 package dev.larder.redis;
 
+import dev.larder.LarderConfiguration;
 import dev.larder.LocalCacheSettings;
 import dev.larder.internal.concurrent.Background;
 import dev.larder.internal.engine.Limits;
@@ -36,6 +37,7 @@ final class RedisStore implements Store {
     final Encoding encoding;
     final Lifetimes lifetimes;
     final Holds holds;
+    final Commits commits;
     final Stamps stamps;
     final Sweeper sweeper;
 
@@ -60,7 +62,7 @@ final class RedisStore implements Store {
             Partitions partitions,
             Encoding encoding,
             Copier copier,
-            @Nullable LocalCacheSettings localSettings,
+            LarderConfiguration<?, ?> configuration,
             ClassLoader loader,
             Lifetimes lifetimes,
             StoreObserver observer) {
@@ -70,6 +72,7 @@ final class RedisStore implements Store {
         this.lifetimes = lifetimes;
         this.observer = observer;
         holds = new Holds(partitions);
+        commits = new Commits(this, configuration.isWriteThrough() && configuration.getCacheWriterFactory() != null);
         stamps = new Stamps(partitions);
         sweeper = new Sweeper(partitions);
         reader = new RemoteReader(partitions, lifetimes);
@@ -80,6 +83,8 @@ final class RedisStore implements Store {
         chores.every(EACH_TICK, sweeper::isAdoptionWanted, sweeper::adoptEntries);
         chores.every(holds.renewalPeriod(), holds::hasAny, holds::renewAll);
         chores.every(EACH_TICK, () -> feed != null, this::pumpEvents);
+        LocalCacheSettings localSettings =
+                configuration.getRedis().orElseThrow().localCache();
         if (localSettings == null) {
             local = null;
         } else {
@@ -190,6 +195,11 @@ final class RedisStore implements Store {
     }
 
     @Override
+    public boolean isHeldByCaller(Object key) {
+        return keyLocks.isHeldByCaller(encoding.idOf(key));
+    }
+
+    @Override
     public List<Slot> holdAll(List<?> keys) {
         return BulkHold.take(this, keys);
     }
@@ -197,7 +207,7 @@ final class RedisStore implements Store {
     @Override
     public void pipeline(Runnable work) {
         Pipeline outer = pipelines.get();
-        Pipeline pipeline = new Pipeline();
+        Pipeline pipeline = new Pipeline(partitions, commits);
         pipelines.set(pipeline);
         RuntimeException failure = null;
         try {
@@ -292,8 +302,9 @@ final class RedisStore implements Store {
         if (!closed.compareAndSet(false, true)) {
             return;
         }
-        Background.stopTicking(chores);
         setListening(false, false);
+        sweeper.stop();
+        chores.stop();
         try {
             if (destroy) {
                 clear();

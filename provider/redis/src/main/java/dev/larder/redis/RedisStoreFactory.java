@@ -42,7 +42,7 @@ public final class RedisStoreFactory implements SharedStoreFactory {
         try {
             Partitions partitions = new Partitions(server, cacheName, configuration.isEvictionEnabled());
             checkEvictionPolicy(cacheName, partitions, configuration.isEvictionEnabled());
-            return new RedisStore(cacheName, partitions, encoding, copier, local, loader, lifetimes, observer);
+            return new RedisStore(cacheName, partitions, encoding, copier, configuration, loader, lifetimes, observer);
         } catch (RuntimeException e) {
             Servers.release(server);
             throw e;

@@ -15,6 +15,7 @@ final class Sweeper {
 
     private final Partitions partitions;
     private volatile boolean adoptionWanted;
+    private volatile boolean stopped;
 
     Sweeper(Partitions partitions) {
         this.partitions = partitions;
@@ -22,7 +23,7 @@ final class Sweeper {
 
     void sweep() {
         boolean more = true;
-        while (more) {
+        while (more && !stopped) {
             List<EntryId> due = new ArrayList<>();
             List<EntryId> sample = new ArrayList<>();
             more = false;
@@ -42,6 +43,10 @@ final class Sweeper {
         }
     }
 
+    void stop() {
+        stopped = true;
+    }
+
     /** Notes that this node is the first to listen. */
     void wantAdoption() {
         adoptionWanted = true;
@@ -55,7 +60,9 @@ final class Sweeper {
     void adoptEntries() {
         adoptionWanted = false;
         try {
-            EntryScan.ofValues(partitions).forEachRemaining(ids -> partitions.runOn(ids, Scripts.SWEEP));
+            for (EntryScan scan = EntryScan.ofValues(partitions); scan.hasNext() && !stopped; ) {
+                partitions.runOn(scan.next(), Scripts.SWEEP);
+            }
         } catch (RuntimeException e) {
             adoptionWanted = true;
             throw e;

@@ -1,37 +1,44 @@
--- Applies one operation's changes to an entry and releases it. Without a token it needs the entry to be free.
--- Gives 0 if another holds the entry, -1 if the hold was lost, or else 1, whether there was a value, and the partition's
--- last event before and after.
+-- Applies one change to each entry and releases it. Each entry has two more ARGV: packed integers, and a payload.
+-- Gives the partition's last event before and after the last change, and then an outcome for each entry.
 local SET, REMOVE, ACCESS, RETIME = 1, 2, 3, 4
-local token, node, action, life, ownTimeout, version, written, lock, lockLength =
-  struct.unpack('>i8i8i8i8i8i8i8i8i8', ARGV[1], 2)
-local e = parse(KEYS[FIRST_ENTRY], begin()[2], true)
-if token == 0 then
+local HOLD_LOST, HELD_BY_ANOTHER, HAD_NO_VALUE, HAD_VALUE = 0, 1, 2, 3
+local node = struct.unpack('>i8', ARGV[1], 2)
+local entries, reply = readEntries(true), {0, 0}
+
+-- A change without a token needs the entry to be free.
+local function commit(e, packed, payload)
+  local token, action, life, ownTimeout, version, written, lock, lockLength = struct.unpack('>i8Bi8Bi8i8i8i8', packed)
+  if token == 0 then
+    settle(e)
+    if e.hold ~= 0 then return HELD_BY_ANOTHER end
+  elseif e.hold ~= token then
+    return HOLD_LOST
+  end
+
+  local hadValue, eventBefore = e.start, lastEvent
+  if action == SET then
+    if isHeard(e) then publish(e, hadValue and 1 or 0, node, payloadOf(e), payload) end
+    if life ~= UNCHANGED or not hadValue then e.deadline = life == UNCHANGED and 0 or deadlineAfter(life) end
+    e.payload, e.timeout = payload, ownTimeout == 1 and life or 0
+    e.version, e.written = version ~= 0 and version or nextStamp(), written ~= 0 and written or now
+    e.lock, e.lockUntil = 0, 0
+  elseif action == REMOVE then
+    if hadValue and isHeard(e) then publish(e, 2, node, payloadOf(e)) end
+    dropValue(e)
+    e.lock, e.lockUntil = 0, 0
+  elseif action == ACCESS and hadValue and not outlivesDeadline(e) then
+    e.deadline = deadlineAfter(lifeOnAccess(e, life))
+  elseif action == RETIME and hadValue then
+    e.deadline, e.timeout = deadlineAfter(life), life
+  end
+  if lock ~= UNCHANGED then e.lock, e.lockUntil = lock, lock ~= 0 and now + lockLength or 0 end
+  reply[1], reply[2] = eventBefore, lastEvent
+
+  e.hold, e.holdUntil = 0, 0
   settle(e)
-  if e.hold ~= 0 then return {0} end
-elseif e.hold ~= token then
-  return {-1}
+  save(e)
+  return hadValue and HAD_VALUE or HAD_NO_VALUE
 end
 
-local hadValue, eventBefore = e.start, lastEvent
-if action == SET then
-  if isHeard(e) then publish(e, hadValue and 1 or 0, node, payloadOf(e), ARGV[2]) end
-  if life ~= UNCHANGED or not hadValue then e.deadline = life == UNCHANGED and 0 or deadlineAfter(life) end
-  e.payload, e.timeout = ARGV[2], ownTimeout == 1 and life or 0
-  e.version, e.written = version ~= 0 and version or nextStamp(), written ~= 0 and written or now
-  e.lock, e.lockUntil = 0, 0
-elseif action == REMOVE then
-  if hadValue and isHeard(e) then publish(e, 2, node, payloadOf(e)) end
-  dropValue(e)
-  e.lock, e.lockUntil = 0, 0
-elseif action == ACCESS and hadValue and not outlivesDeadline(e) then
-  e.deadline = deadlineAfter(lifeOnAccess(e, life))
-elseif action == RETIME and hadValue then
-  e.deadline, e.timeout = deadlineAfter(life), life
-end
-if lock ~= UNCHANGED then e.lock, e.lockUntil = lock, lock ~= 0 and now + lockLength or 0 end
-
-local eventAfter = lastEvent
-e.hold, e.holdUntil = 0, 0
-settle(e)
-save(e)
-return finish({1, hadValue and 1 or 0, eventBefore, eventAfter})
+for i = 1, #entries do reply[i + 2] = commit(entries[i], ARGV[2 * i], ARGV[2 * i + 1]) end
+return finish(reply)

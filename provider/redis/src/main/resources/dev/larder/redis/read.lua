@@ -19,9 +19,8 @@ local function renew(e)
   end
 end
 
-local raws, entries, reply = begin(), {}, {}
-for i = 2, #raws do entries[i - 1] = parse(KEYS[i + 2], raws[i]) end
-for i, e in ipairs(entries) do
+local reply = {}
+for i, e in ipairs(readEntries(false)) do
   local raw, age, timeLeft = false, math.max(0, now - e.written), 0
   if isLive(e) and age < maxAge and leastVersion <= e.version and e.version <= mostVersion then
     raw = e.raw

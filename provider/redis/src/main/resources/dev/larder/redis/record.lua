@@ -17,16 +17,6 @@ local function checkFormat(raw)
   if #raw > 0 and raw:byte(1) ~= FORMAT then error({err = 'LARDERFORMAT ' .. raw:byte(1)}) end
 end
 
--- Reads the state, and returns the entries' strings from index 2 on.
-local function begin()
-  local raws = redis.call('MGET', STATE, unpack(KEYS, FIRST_ENTRY))
-  if raws[1] then
-    checkFormat(raws[1])
-    if #raws[1] == 25 then stamp, listenedUntil, lastEvent = struct.unpack('>I8I8I8', raws[1], 2) end
-  end
-  return raws
-end
-
 local function finish(reply)
   if stateChanged then redis.call('SET', STATE, struct.pack('>BI8I8I8', FORMAT, stamp, listenedUntil, lastEvent)) end
   return reply
@@ -63,6 +53,17 @@ local function parse(key, raw, vacantToo)
     e.deadline = math.max(e.deadline, tonumber(redis.call('ZSCORE', DEADLINES, idOf(key))) or 0)
   end
   return e
+end
+
+-- Reads the state, and gives the entries.
+local function readEntries(vacantToo)
+  local raws, entries = redis.call('MGET', STATE, unpack(KEYS, FIRST_ENTRY)), {}
+  if raws[1] then
+    checkFormat(raws[1])
+    if #raws[1] == 25 then stamp, listenedUntil, lastEvent = struct.unpack('>I8I8I8', raws[1], 2) end
+  end
+  for i = 2, #raws do entries[i - 1] = parse(KEYS[i + 2], raws[i], vacantToo) end
+  return entries
 end
 
 local function payloadOf(e) return e.payload or (e.start and e.raw:sub(e.start)) end

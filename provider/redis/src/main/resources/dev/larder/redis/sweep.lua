@@ -1,7 +1,5 @@
 -- Ends what has run out in these entries, and puts those in the index, and only those, that belong there.
-local raws, entries = begin(), {}
-for i = 2, #raws do entries[i - 1] = parse(KEYS[i + 2], raws[i], true) end
-for _, e in ipairs(entries) do
+for _, e in ipairs(readEntries(true)) do
   if not e.indexed then redis.call('ZREM', DEADLINES, idOf(e.key)) end
   settle(e)
   if e.changed or (e.start and not e.indexed and needsSweep(e)) then save(e) end

@@ -26,9 +26,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.cache.Cache;
+import javax.cache.CacheException;
 import javax.cache.CacheManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +76,30 @@ class AcrossNodesTest extends OnOwnServer {
         });
         writes.forEach(CompletableFuture::join);
         assertThat(slow.getAll(Set.of("m", "n"))).isEqualTo(Map.of("m", 7, "n", 7));
+    }
+
+    @Test
+    void processorsOnTwoNodesThatWaitForEachOtherFreeTheirKeysWhenInterrupted() {
+        List<Cache<Integer, Integer>> caches = List.of(node(), node());
+        AtomicInteger holding = new AtomicInteger();
+        AtomicInteger failed = new AtomicInteger();
+
+        Threads.together(2, own -> {
+            try {
+                Counters.increment(caches.get(own), own, () -> {
+                    holding.incrementAndGet();
+                    Eventually.until(() -> holding.get() == 2);
+                    if (own == 0) {
+                        Thread.currentThread().interrupt();
+                    }
+                    Counters.increment(caches.get(own), 1 - own);
+                });
+            } catch (CacheException e) {
+                failed.incrementAndGet();
+            }
+        });
+        assertThat(failed).hasValue(1);
+        assertThat(caches.get(0).getAll(Set.of(0, 1))).isEqualTo(Map.of(0, 1, 1, 1));
     }
 
     @Test

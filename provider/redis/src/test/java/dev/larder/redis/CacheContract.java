@@ -20,6 +20,7 @@ import dev.larder.redis.testing.Nodes;
 import dev.larder.redis.testing.Recorder;
 import dev.larder.redis.testing.Source;
 import dev.larder.redis.testing.Threads;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,12 +29,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import javax.cache.Cache;
 import javax.cache.CacheException;
+import javax.cache.configuration.FactoryBuilder;
 import javax.cache.expiry.CreatedExpiryPolicy;
+import javax.cache.expiry.ExpiryPolicy;
 import javax.cache.integration.CacheWriterException;
 import javax.cache.processor.EntryProcessorException;
 import org.junit.jupiter.api.Test;
@@ -161,6 +165,15 @@ abstract class CacheContract {
     }
 
     @Test
+    void processorMayReadItsOwnKeyThroughTheCache() {
+        Source<String, Integer> source = new Source<>();
+        Cache<String, Integer> cache = open(source);
+        source.rows.put("a", 1);
+        assertThat(cache.<Integer>invoke("a", (entry, arguments) -> cache.get("a")))
+                .isEqualTo(1);
+    }
+
+    @Test
     void readsAndWritesGoThroughToTheSource() {
         Source<String, Integer> source = new Source<>();
         Cache<String, Integer> cache = open(source);
@@ -262,6 +275,37 @@ abstract class CacheContract {
         assertThat(cache.getEntry("a").timeLeft().orElseThrow()).isLessThan(HOUR.minus(SHORT));
     }
 
+    /** Entries live forever, until they are read. */
+    private static final class UntilRead implements ExpiryPolicy, Serializable {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public javax.cache.expiry.Duration getExpiryForCreation() {
+            return javax.cache.expiry.Duration.ETERNAL;
+        }
+
+        @Override
+        public javax.cache.expiry.Duration getExpiryForAccess() {
+            return javax.cache.expiry.Duration.ZERO;
+        }
+
+        @Override
+        public javax.cache.expiry.Duration getExpiryForUpdate() {
+            return null;
+        }
+    }
+
+    @Test
+    void customPolicyCanEndAnEntryWithItsFirstRead() {
+        LarderConfiguration<String, Integer> configuration = configuration(Expiry.never());
+        Cache<String, Integer> cache =
+                nodes.open(configuration.setExpiryPolicyFactory(FactoryBuilder.factoryOf(new UntilRead())));
+        cache.put("a", 1);
+        assertThat(cache.containsKey("a")).isTrue();
+        assertThat(cache.get("a")).isEqualTo(1);
+        assertThat(cache.get("a")).isNull();
+    }
+
     @Test
     void versionNeverRepeatsAndGuardsWrites() {
         LarderCache<String, Integer> cache = open();
@@ -326,6 +370,22 @@ abstract class CacheContract {
         locks.get(0).unlock();
         locks.get(1).unlock(HOUR);
         assertThat(cache.getAll(Set.of("ends", "renewed"))).containsOnlyKeys("renewed");
+    }
+
+    @Test
+    void writeGivesALockedEntryNewLifeEvenIfUpdatesKeepDeadlines() {
+        LarderConfiguration<String, Integer> configuration = configuration(Expiry.never());
+        LarderCache<String, Integer> cache = nodes.open(configuration.setExpiryPolicyFactory(
+                CreatedExpiryPolicy.factoryOf(new javax.cache.expiry.Duration(TimeUnit.MILLISECONDS, 400))));
+        // On a slow machine either life may end before the next call.
+        Eventually.passes(() -> {
+            cache.put("a", 1);
+            EntryLock<Integer> lock = cache.getAndLock("a", HOUR);
+            assertThat(lock).isNotNull();
+            Eventually.afterAtLeast(Duration.ofMillis(400));
+            lock.putAndUnlock(2);
+            assertThat(cache.get("a")).isEqualTo(2);
+        });
     }
 
     @Test

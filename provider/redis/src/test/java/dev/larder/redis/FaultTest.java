@@ -10,6 +10,7 @@ import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
 import dev.larder.redis.testing.Recorder;
 import dev.larder.redis.testing.Relay;
+import dev.larder.redis.testing.Source;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.time.Duration;
@@ -140,6 +141,19 @@ class FaultTest extends OnOwnServer {
         assertThat(cache.getAll(Set.of("a", "n"))).isEmpty();
         assertThatThrownBy(() -> lock.putAndUnlock(1)).isInstanceOf(LockLostException.class);
         assertCopiesFollowWrites(cache);
+    }
+
+    @Test
+    void writeThroughThatLostItsHoldLeavesNoEntryThatDiffersFromTheSource() {
+        Source<String, Integer> source = new Source<>();
+        Cache<String, Integer> cache = nodes.open(source.behind(configuration()));
+        cache.put("a", 1);
+        Object unheld = redis.call("GET", named(":sa"));
+        // As after a failover to a replica that never heard of the hold.
+        source.beforeWrite = () -> redis.call("SET", named(":sa"), unheld);
+
+        assertThatThrownBy(() -> cache.put("a", 2)).hasMessageContaining("the entry was dropped");
+        assertThat(cache.get("a")).isEqualTo(2);
     }
 
     @Test

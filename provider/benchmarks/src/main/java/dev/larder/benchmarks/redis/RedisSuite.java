@@ -35,16 +35,16 @@ public final class RedisSuite implements Suite {
     private static final int MANY_THREADS = 16;
     private static final String VALUE = "v".repeat(100);
 
-    /** A client's network code needs many calls before it is compiled, and calls are slow. */
-    private static final int FIRST_WARMUPS = 12;
+    /** Calls are slow, so the usual warm-up ends long before a client's network code is compiled. */
+    private static final int WARMUP_CALLS = 40_000;
 
     @Override
     public List<Row> rows() {
-        Row get = row(GET, RedisSuite::get).extraWarmups(FIRST_WARMUPS);
+        Row get = row(GET, RedisSuite::get).extraWarmups(4);
         add(get, LOCAL, Client::larderWithLocalCache, RedisSuite::get);
         return List.of(
                 get,
-                row(PUT, RedisSuite::put).extraWarmups(FIRST_WARMUPS / 2),
+                row(PUT, RedisSuite::put),
                 row("getAll of " + BULK, RedisSuite::getAll).threads(1),
                 row("putAll of " + BULK, RedisSuite::putAll).threads(1));
     }
@@ -66,6 +66,7 @@ public final class RedisSuite implements Suite {
                 contender,
                 resources -> work.apply(resources.shared(Client.class, () -> {
                     Client client = connect.apply(Objects.requireNonNull(System.getProperty(URI_PROPERTY)), resources);
+                    warmUp(client);
                     for (Map<String, String> entries : bulks()) {
                         client.putAll().accept(entries);
                         // Fills the local cache, where there is one.
@@ -73,6 +74,25 @@ public final class RedisSuite implements Suite {
                     }
                     return client;
                 })));
+    }
+
+    private static void warmUp(Client client) {
+        List<Thread> threads = IntStream.range(0, MANY_THREADS)
+                .mapToObj(thread -> new Thread(() -> {
+                    for (int call = 0; call < WARMUP_CALLS / MANY_THREADS; call++) {
+                        client.put().accept(key(thread), VALUE);
+                        Objects.requireNonNull(client.get().apply(key(thread)));
+                    }
+                }))
+                .toList();
+        threads.forEach(Thread::start);
+        for (Thread thread : threads) {
+            try {
+                thread.join();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     private static Operation get(Client client) {

@@ -57,6 +57,7 @@ public final class AllowedClasses {
             "java.util.concurrent.atomic.AtomicLong",
             "java.util.concurrent.locks.AbstractOwnableSynchronizer",
             "java.util.concurrent.locks.AbstractQueuedSynchronizer",
+            "java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject",
             "java.util.concurrent.locks.ReentrantLock",
             "java.util.concurrent.locks.ReentrantLock$NonfairSync",
             "java.util.concurrent.locks.ReentrantLock$Sync",
