@@ -9,7 +9,6 @@ import dev.larder.internal.copy.ValueCopier;
 import dev.larder.internal.jcache.SharedStoreFactory;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Store;
-import dev.larder.internal.store.StoreException;
 import dev.larder.internal.store.StoreObserver;
 import dev.larder.internal.support.Log;
 import dev.larder.redis.connection.Reply;
@@ -30,7 +29,7 @@ public final class RedisStoreFactory implements SharedStoreFactory {
             ClassLoader loader,
             Lifetimes lifetimes,
             StoreObserver observer) {
-        checkSettings(configuration);
+        checkSettings(cacheName, configuration);
         RedisSettings settings = configuration.getRedis().orElseThrow();
         Codec codec = settings.codec() == null ? null : settings.codec().create();
         AllowedClasses allowed = new AllowedClasses(
@@ -49,18 +48,20 @@ public final class RedisStoreFactory implements SharedStoreFactory {
         }
     }
 
-    private static void checkSettings(LarderConfiguration<?, ?> configuration) {
+    private static void checkSettings(String cacheName, LarderConfiguration<?, ?> configuration) {
         if (!configuration.isStoreByValue()) {
-            throw cannot("store by reference. Leave store-by-value on.");
+            throw cannot(cacheName, "store by reference. Leave store-by-value on.");
         }
         if (configuration.getMaxEntries().isPresent()
                 || configuration.getMaxBytes().isPresent()
                 || configuration.getWeigher().isPresent()) {
-            throw cannot("have max-entries, max-bytes or a weigher of its own. Set the server's maxmemory, and"
-                    + " local-cache.max-entries for the copies in this JVM.");
+            throw cannot(
+                    cacheName,
+                    "have max-entries, max-bytes or a weigher of its own. Set the server's maxmemory, and"
+                            + " local-cache.max-entries for the copies in this JVM.");
         }
         if (new Clock(configuration.getTicker()).isCustom()) {
-            throw cannot("follow a ticker, because its time is the server's. Leave the ticker unset.");
+            throw cannot(cacheName, "follow a ticker, because its time is the server's. Leave the ticker unset.");
         }
     }
 
@@ -77,8 +78,10 @@ public final class RedisStoreFactory implements SharedStoreFactory {
                 continue;
             }
             if (!evictable) {
-                throw cannot("turn eviction off while the server may evict any key. Set its maxmemory-policy to"
-                        + " volatile-lru or noeviction.");
+                throw cannot(
+                        cacheName,
+                        "turn eviction off while the server may evict any key. Set its maxmemory-policy to"
+                                + " volatile-lru or noeviction.");
             }
             Log.warn("Cache \"" + cacheName + "\" is on a Redis that may evict any key, a locked one too. Set its"
                     + " maxmemory-policy to volatile-lru.");
@@ -86,7 +89,9 @@ public final class RedisStoreFactory implements SharedStoreFactory {
         }
     }
 
-    private static StoreException cannot(String what) {
-        return StoreException.failure("is shared on Redis, so it cannot " + what, null);
+    /** What JCache prescribes for a configuration that asks for an unsupported feature. */
+    private static UnsupportedOperationException cannot(String cacheName, String what) {
+        return new UnsupportedOperationException(
+                "Cache \"" + cacheName + "\" is shared on Redis, so it cannot " + what);
     }
 }

@@ -132,6 +132,7 @@ class CapacityTest extends OnOwnServer {
                 "maxmemory-policy", configuration().setEvictionEnabled(false));
 
         refused.forEach((setting, configuration) -> assertThatThrownBy(() -> nodes.open(configuration))
+                .isInstanceOf(UnsupportedOperationException.class)
                 .hasMessageContainingAll(nodes.cacheName(), setting));
     }
 }
