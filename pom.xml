@@ -22,6 +22,7 @@
     <module>provider/annotations</module>
     <module>provider/micrometer</module>
     <module>provider/redis</module>
+    <module>provider/release-checks</module>
     <module>provider/benchmarks</module>
     <module>tck-runner</module>
     <module>examples</module>
@@ -161,6 +162,44 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+        </plugin>
+        <!-- A published module names the next two plugins, and gets its sources and Javadoc jars. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all</doclint>
+            <failOnWarnings>true</failOnWarnings>
+            <quiet>true</quiet>
+            <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
+            <!-- Javadoc knows the JDK's own pages, so nothing is fetched. -->
+            <detectJavaApiLink>false</detectJavaApiLink>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <notimestamp>true</notimestamp>
+            <locale>en</locale>
+            <bottom>Licensed under the Apache License, Version 2.0.</bottom>
+            <additionalJOptions>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </additionalJOptions>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

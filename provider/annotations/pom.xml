@@ -10,6 +10,7 @@
 
   <artifactId>larder-annotations</artifactId>
   <name>Larder annotations</name>
+  <description>The JCache annotations on Guice and Jakarta CDI, for any provider</description>
 
   <properties>
     <test.jvm.args>-Djava.util.logging.config.file=target/test-classes/logging.properties</test.jvm.args>
@@ -86,6 +87,12 @@
             </goals>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

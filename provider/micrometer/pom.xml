@@ -10,6 +10,7 @@
 
   <artifactId>larder-micrometer</artifactId>
   <name>Larder for Micrometer</name>
+  <description>Micrometer meters for Larder's caches</description>
 
   <dependencies>
     <dependency>
@@ -37,6 +38,12 @@
           <!-- The tests need the Prometheus registry, which the module does not read. -->
           <useModulePath>false</useModulePath>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

@@ -10,6 +10,7 @@
 
   <artifactId>larder-redis</artifactId>
   <name>Larder for Redis</name>
+  <description>Shares Larder's caches between JVMs on Redis</description>
 
   <dependencies>
     <dependency>
@@ -71,6 +72,17 @@
         <configuration>
           <!-- The example with two JVMs covers the module path. -->
           <useModulePath>false</useModulePath>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- Nothing is exported, so the Javadoc is the module's own page. -->
+          <sourceFileIncludes>module-info.java</sourceFileIncludes>
+          <additionalOptions>--module dev.larder.redis</additionalOptions>
         </configuration>
       </plugin>
     </plugins>

@@ -3,6 +3,8 @@
  *
  * <p>Configure a cache with {@link dev.larder.LarderConfiguration}, and reach the added operations with {@code
  * cache.unwrap(LarderCache.class)}.
+ *
+ * @serial exclude
  */
 @NullMarked
 package dev.larder;
