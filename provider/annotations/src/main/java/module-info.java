@@ -14,4 +14,7 @@ module dev.larder.annotations {
     // Providers copy and encode the generated keys, and a CDI container instantiates the beans.
     opens dev.larder.annotations.internal;
     opens dev.larder.annotations.internal.cdi;
+
+    // cache.api is an automatic module, so without this nothing would resolve the provider on the module path.
+    uses javax.cache.spi.CachingProvider;
 }
