@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 
 /** The classes that a cache writes and decodes. One list serves both ways, so what was written can be read. */
 public final class AllowedClasses {
@@ -57,7 +58,6 @@ public final class AllowedClasses {
             "java.util.concurrent.atomic.AtomicLong",
             "java.util.concurrent.locks.AbstractOwnableSynchronizer",
             "java.util.concurrent.locks.AbstractQueuedSynchronizer",
-            "java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject",
             "java.util.concurrent.locks.ReentrantLock",
             "java.util.concurrent.locks.ReentrantLock$NonfairSync",
             "java.util.concurrent.locks.ReentrantLock$Sync",
@@ -128,8 +128,10 @@ public final class AllowedClasses {
                 || isWithin(packageName, addedPackages);
     }
 
+    /** A blocking queue is left out: its lock is part of its bytes, and one that arrives held stops the reader for good. */
     private static boolean isCollection(Class<?> type) {
-        return Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type);
+        return (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type))
+                && !BlockingQueue.class.isAssignableFrom(type);
     }
 
     private static boolean isWithin(String packageName, List<String> roots) {

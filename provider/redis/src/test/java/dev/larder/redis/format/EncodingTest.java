@@ -38,8 +38,10 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -129,6 +131,18 @@ class EncodingTest {
 
         assertThatThrownBy(() -> DEFAULT.encodeValue(proxy)).hasMessageContaining("proxy");
         assertThatThrownBy(() -> DEFAULT.decodeValue(foreign)).hasMessageContaining("proxy");
+    }
+
+    @Test
+    void blockingQueueWhoseLockCouldArriveHeldIsRefusedBothWays() throws IOException {
+        for (Object queue : List.of(new LinkedBlockingDeque<>(List.of(1)), new ArrayBlockingQueue<>(1))) {
+            Payload foreign = unchecked(queue);
+
+            assertThatThrownBy(() -> DEFAULT.encodeValue(queue))
+                    .hasMessageContaining(queue.getClass().getName());
+            assertThatThrownBy(() -> DEFAULT.decodeValue(foreign))
+                    .hasMessageContaining(queue.getClass().getName());
+        }
     }
 
     @Test
