@@ -158,7 +158,7 @@ public final class FeaturesSuite implements Suite {
                 counting.row("get with sizing advice, " + name, Work.GET).pace(1.5),
                 counting.row("get without sizing advice, " + name, Work.GET)
                         .pace(1.5)
-                        .jvmOptions("-Dlarder.sizing-advice=false"),
+                        .jvmOptions("-Ddev.larder.sizingAdvice=false"),
                 1.05,
                 false);
     }

@@ -16,6 +16,9 @@ final class HeapReads {
     private final boolean renews;
     private final Expirer expirer;
 
+    /** Whether any entry may have a deadline. It is set before the first is, and read after the volatile value. */
+    private boolean timed;
+
     HeapReads(Entries entries, Expirer expirer) {
         this.entries = entries;
         this.expirer = expirer;
@@ -23,6 +26,14 @@ final class HeapReads {
         clock = entries.clock;
         recency = entries.recency;
         renews = entries.renews;
+        timed = renews;
+    }
+
+    /** Call before a deadline is stored. */
+    void expectDeadlines() {
+        if (!timed) {
+            timed = true;
+        }
     }
 
     @Nullable
@@ -30,6 +41,14 @@ final class HeapReads {
         Node node = table.find(key, Table.hash(key));
         if (node == null) {
             return null;
+        }
+        if (!timed) {
+            Object value = node.value;
+            // Asked again, because the value may be the first with a deadline.
+            if (value != null && !timed) {
+                recency.use(node);
+                return value;
+            }
         }
         long deadline = node.deadline;
         Object value = node.value;

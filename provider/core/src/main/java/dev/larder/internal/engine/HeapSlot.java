@@ -160,7 +160,8 @@ final class HeapSlot implements Slot {
         if (now == UNKNOWN) {
             now = store.entries.clock.startOf(life);
         }
-        return Clock.plus(now, life);
+        store.reads.expectDeadlines();
+return Clock.plus(now, life);
     }
 
     @Override

@@ -31,11 +31,11 @@ public final class HeapStore implements Store, Background.Ticking {
     private static final long MOST_PATIENCE_NANOS = 100_000_000;
 
     final Entries entries;
+    final HeapReads reads;
     final Expirer expirer;
     final Capacity capacity;
 
     private final Table table;
-    private final HeapReads reads;
     private final Copier copier;
     private final boolean weighed;
 

@@ -51,7 +51,10 @@ class Node extends NodeHead {
     /** The version, which also tells the time of the write; see {@link WriteStamps}. */
     volatile long stamp;
 
-    /** The holder's token and the flags. */
+    /**
+ * The holder's token and the flags. The holder changes it without an atomic step, which on rare occasions erases a
+ * waiter's flag; that waiter then looks again by itself.
+ */
     private volatile int state;
 
     /** A node without a value, held by its creator. */
@@ -91,10 +94,9 @@ class Node extends NodeHead {
     }
 
     /** For the holder. */
+    @SuppressWarnings("NonAtomicVolatileUpdate")
     final void setFlag(int flag, boolean on) {
-        if (has(flag) != on) {
-            int unused = (int) STATE.getAndBitwiseXor(this, flag);
-        }
+        state = on ? state | flag : state & ~flag;
     }
 
     final int holder() {
@@ -163,18 +165,22 @@ class Node extends NodeHead {
 
     /** Turns the engine's hold into a thread's, before a callback runs. */
     final void passTo(int thread) {
-        int unused = (int) STATE.getAndBitwiseXor(this, ENGINE ^ thread);
+        state = (state & ~HOLDER) | thread;
     }
 
     final void release() {
-        if (((int) STATE.getAndBitwiseAnd(this, LEASED | OWN_TIMEOUT) & AWAITED) != 0) {
+        int seen = state;
+state = seen & (LEASED | OWN_TIMEOUT);
+if ((seen & AWAITED) != 0) {
             Waits.wakeOne(this);
         }
     }
 
     /** Releases a node that has left the table. */
     final void retire() {
-        if (((int) STATE.getAndSet(this, GONE) & AWAITED) != 0) {
+        int seen = state;
+state = GONE;
+if ((seen & AWAITED) != 0) {
             Waits.wakeAll(this);
         }
     }

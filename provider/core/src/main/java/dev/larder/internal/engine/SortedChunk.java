@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Nodes in the order of their last use. One that is used again passes the limit, and is skipped. */
 final class SortedChunk {
     private static final int DIGIT_BITS = 11;
+    private static final int FETCH_AHEAD = 32;
     private static final int FEW = 24;
 
     private final List<Node> nodes;
@@ -13,6 +14,10 @@ final class SortedChunk {
     private final int[] order;
     private final int size;
     private int head;
+    private int fetched;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads that fetch ahead.
+    private int sink;
 
     SortedChunk(List<Node> nodes, long limit) {
         this.nodes = nodes;
@@ -84,6 +89,19 @@ final class SortedChunk {
 
     void advance() {
         head++;
+    }
+
+    /** Now and then touches the next nodes' buckets all at once, so that the processor fetches them side by side. */
+    void fetchAhead(Table table) {
+        if (head >= fetched) {
+            fetched = Math.min(size, head + FETCH_AHEAD);
+            int sum = 0;
+            for (int i = head; i < fetched; i++) {
+                Node node = nodes.get(order[i]);
+                sum += (node.next == null ? 0 : 1) + table.touch(node.hash);
+            }
+            sink = sum;
+        }
     }
 
     int left() {

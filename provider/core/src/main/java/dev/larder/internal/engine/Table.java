@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The hash table: segments of chained nodes, each growing and shrinking on its own so that no resize takes long.
  *
- * <p>A hash's high bits pick the segment and then a block of 16 buckets, and its low four bits the bucket. So hash
+ * <p>A hash's high bits pick the segment and then a block of 16 buckets, and its low four bits move it within
+ * the block. So hash
  * order is table order at any size, and a scan can go on from a hash whatever was resized meanwhile. Lookups take no
  * lock; one that misses while its segment is resized looks again under the lock.
  */
@@ -22,6 +23,10 @@ final class Table {
     static final long END = 1L << Integer.SIZE;
 
     static final int BLOCK = 16;
+
+    /** For the 28 bits above a run; it spreads regular sequences most evenly. */
+    private static final int GOLDEN_RATIO = 0x09E3779B;
+
     private static final int LONGEST_CHAIN = 12;
 
     /** Up to this many buckets the table is kept half empty for speed; beyond it, memory matters more. */
@@ -53,8 +58,7 @@ final class Table {
     /** Spreads runs of 16 hash codes, and keeps each run in one block, so that keys in sequence share cache lines. */
     static int hash(Object key) {
         int code = key.hashCode();
-        int run = code & -BLOCK;
-        return (run * 0x09E3779B) | ((code + ((run * 0x2C1B3C6D) >>> 28)) & (BLOCK - 1));
+        return ((code & -BLOCK) * GOLDEN_RATIO) | (code & (BLOCK - 1));
     }
 
     int segmentCount() {
@@ -88,7 +92,7 @@ final class Table {
     }
 
     private int bucketOf(int hash, int length) {
-        return (blockOf(hash, length) & -BLOCK) | (hash & (BLOCK - 1));
+        return ((hash << segmentBits) >>> (Integer.numberOfLeadingZeros(length) + 1)) ^ (hash & (BLOCK - 1));
     }
 
     @Nullable
@@ -96,6 +100,12 @@ final class Table {
         @Nullable Node[] seen = buckets[segmentIndex(hash)];
         Node node = findInChain(seen, key, hash);
         return node != null ? node : confirmMiss(seen, key, hash);
+    }
+
+    /** Reads the hash's bucket, only to bring it into the processor's cache. */
+    int touch(int hash) {
+        @Nullable Node[] chains = buckets[segmentIndex(hash)];
+        return chains[bucketOf(hash, chains.length)] == null ? 0 : 1;
     }
 
     @SuppressWarnings("ReferenceEquality")

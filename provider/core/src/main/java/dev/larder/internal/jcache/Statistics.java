@@ -28,7 +28,7 @@ final class Statistics implements CacheStatisticsMXBean {
     private final LongAdder checksOfAbsent = new LongAdder();
     private final LongAdder puts = new LongAdder();
     private final LongAdder removals = new LongAdder();
-    private final boolean advisesOnSize = !"false".equals(System.getProperty("larder.sizing-advice"));
+    private final boolean advisesOnSize = !"false".equals(System.getProperty("dev.larder.sizingAdvice"));
     private volatile boolean enabled;
 
     /** A race on it only moves the moment at which sampling begins. */
