@@ -8,8 +8,12 @@ public final class Handles {
     private Handles() {}
 
     public static VarHandle field(MethodHandles.Lookup lookup, String name, Class<?> type) {
+        return field(lookup, lookup.lookupClass(), name, type);
+    }
+
+    static VarHandle field(MethodHandles.Lookup lookup, Class<?> owner, String name, Class<?> type) {
         try {
-            return lookup.findVarHandle(lookup.lookupClass(), name, type);
+            return lookup.findVarHandle(owner, name, type);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.getMessage(), e);
         }

@@ -3,6 +3,7 @@ package dev.larder.internal.engine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The nodes whose last use lies in one range, gathered by a scan that can be spread out, and split by use into chunks
@@ -15,7 +16,7 @@ final class EvictionBatch {
     private static final int MOST_CHUNKS = 128;
     private static final int LEAST_CHUNK = 4096;
     private static final int SAMPLES_FOR_A_CHUNK = 32;
-    private static final int SHARE_OF_CACHE = 3;
+    private static final int SHARE_OF_CACHE = 5;
     private static final int BLOCKS_AT_ONCE = 64;
 
     private final Table table;
@@ -48,7 +49,7 @@ final class EvictionBatch {
         int count = (int) Math.min(MOST_CHUNKS, entries / SHARE_OF_CACHE / LEAST_CHUNK);
         List<Node> sample = new ArrayList<>();
         for (int block = 0; block < count * SAMPLES_FOR_A_CHUNK / 2; block++) {
-            table.scan(Integer.toUnsignedLong(block * 0x9E3779B9) & -Table.BLOCK, 1, sample);
+            table.scan(ThreadLocalRandom.current().nextLong(Table.END) & -Table.BLOCK, 1, sample);
         }
         long[] uses = new long[sample.size()];
         int usable = 0;

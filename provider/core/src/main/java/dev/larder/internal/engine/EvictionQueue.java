@@ -67,7 +67,7 @@ final class EvictionQueue extends SpinLock {
     }
 
     private @Nullable Node holdFromChunk() {
-chunk.fetchAhead(table);
+        chunk.fetchAhead(table);
         for (Node node = chunk.peek(); node != null; node = chunk.peek()) {
             chunk.advance();
             reached = node.used;

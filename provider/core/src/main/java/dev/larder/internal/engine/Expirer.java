@@ -26,7 +26,7 @@ final class Expirer {
     /** Bounds that fall due this soon are made exact in the background, so that writers find few stale ones. */
     private static final long LOOK_AHEAD_NANOS = 200_000_000;
 
-    private static final int SEARCH_ROUNDS = 3;
+    private static final int SEARCH_ROUNDS = 64;
     private static final int MOST_SWEEPERS = 64;
     private static final int MOST_UNANNOUNCED = 1024;
     private static final long MOST_UNANNOUNCED_BYTES = Runtime.getRuntime().maxMemory() / 64;

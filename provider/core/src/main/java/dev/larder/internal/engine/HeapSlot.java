@@ -161,7 +161,7 @@ final class HeapSlot implements Slot {
             now = store.entries.clock.startOf(life);
         }
         store.reads.expectDeadlines();
-return Clock.plus(now, life);
+        return Clock.plus(now, life);
     }
 
     @Override

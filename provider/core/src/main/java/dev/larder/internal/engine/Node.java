@@ -52,9 +52,9 @@ class Node extends NodeHead {
     volatile long stamp;
 
     /**
- * The holder's token and the flags. The holder changes it without an atomic step, which on rare occasions erases a
- * waiter's flag; that waiter then looks again by itself.
- */
+     * The holder's token and the flags. The holder changes it without an atomic step, which on rare occasions erases a
+     * waiter's flag; that waiter then looks again by itself.
+     */
     private volatile int state;
 
     /** A node without a value, held by its creator. */
@@ -170,8 +170,8 @@ class Node extends NodeHead {
 
     final void release() {
         int seen = state;
-state = seen & (LEASED | OWN_TIMEOUT);
-if ((seen & AWAITED) != 0) {
+        state = seen & (LEASED | OWN_TIMEOUT);
+        if ((seen & AWAITED) != 0) {
             Waits.wakeOne(this);
         }
     }
@@ -179,8 +179,8 @@ if ((seen & AWAITED) != 0) {
     /** Releases a node that has left the table. */
     final void retire() {
         int seen = state;
-state = GONE;
-if ((seen & AWAITED) != 0) {
+        state = GONE;
+        if ((seen & AWAITED) != 0) {
             Waits.wakeAll(this);
         }
     }

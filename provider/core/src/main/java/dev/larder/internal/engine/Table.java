@@ -175,7 +175,7 @@ final class Table {
     }
 
     private int mostNodes(int length) {
-        return length < SPARSE_BUCKETS >>> segmentBits ? length / 2 : length;
+        return length < SPARSE_BUCKETS >>> segmentBits ? length / 2 : length + length / 8;
     }
 
     private static boolean isCrowded(@Nullable Node head) {

@@ -47,7 +47,7 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
         Snapshot entry = Objects.requireNonNull(nextEntry);
         lastKey = Objects.requireNonNull(nextKey);
         nextEntry = null;
-        parts.statistics.count(parts.statistics.items.hits, 1);
+        parts.statistics.iterated();
         return new ReadEntry<>(copyOf(lastKey), parts.values.thaw(entry.value()), entry);
     }
 

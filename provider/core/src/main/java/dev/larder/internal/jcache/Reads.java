@@ -50,13 +50,14 @@ final class Reads<K, V> {
     @SuppressWarnings("unchecked") // By reference, the stored form is the value.
     @Nullable
     V get(K key) {
-        if (!plain || key == null) {
-            guard.checkKey(key);
-            return get(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, null);
-        }
         Object stored;
         try {
-            stored = store.read(key);
+            if (plain && key != null) {
+                stored = store.read(key);
+            } else {
+                guard.checkKey(key);
+                stored = cached(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION);
+            }
         } catch (StoreException failure) {
             throw guard.translate(failure);
         }
@@ -79,10 +80,11 @@ final class Reads<K, V> {
             if (!statistics.isEnabled()) {
                 return store.read(key, maxAge, leastVersion);
             }
+            Statistics.ReadCounts counts = statistics.of(key);
             long start = key instanceof PageKey ? MeanTime.NOT_TIMED : statistics.getTime.start();
             Object stored = store.read(key, maxAge, leastVersion);
             statistics.getTime.stop(start, 1);
-            statistics.read(key, stored != null);
+            statistics.read(counts, key, stored != null);
             return stored;
         } catch (StoreException failure) {
             throw guard.translate(failure);

@@ -1,5 +1,6 @@
 package dev.larder.internal.jcache;
 
+import dev.larder.internal.concurrent.Counter;
 import dev.larder.internal.engine.HeapStore;
 import dev.larder.internal.sizing.ReuseSampler;
 import dev.larder.internal.store.PageKey;
@@ -11,6 +12,7 @@ import javax.cache.management.CacheStatisticsMXBean;
 
 /** A cache's counters. They are exact, and cost nothing while they are off. */
 final class Statistics implements CacheStatisticsMXBean {
+    private static final int READS_BETWEEN_REPORTS = 2048;
     private static final int EXACT_EVICTION_SIZES = 4096;
     private static final int EVICTION_SIZE_ODDS = 32;
 
@@ -26,9 +28,12 @@ final class Statistics implements CacheStatisticsMXBean {
 
     private final LongAdder checksOfPresent = new LongAdder();
     private final LongAdder checksOfAbsent = new LongAdder();
-    private final LongAdder puts = new LongAdder();
+    private final Counter puts = new Counter();
     private final LongAdder removals = new LongAdder();
+
+    /** The benchmarks switch this off to learn what the advice costs. */
     private final boolean advisesOnSize = !"false".equals(System.getProperty("dev.larder.sizingAdvice"));
+
     private volatile boolean enabled;
 
     /** A race on it only moves the moment at which sampling begins. */
@@ -36,14 +41,15 @@ final class Statistics implements CacheStatisticsMXBean {
 
     /** What is counted for items and for query pages alike. */
     static final class ReadCounts {
-        final LongAdder hits = new LongAdder();
-        final LongAdder misses = new LongAdder();
+        final Counter hits = new Counter();
+        final Counter misses = new Counter();
         final LongAdder stale = new LongAdder();
-        final LongAdder evictions = new LongAdder();
+        final Counter evictions = new Counter();
         final MeanTime loadTime = new MeanTime();
 
         private void clear() {
-            List.of(hits, misses, stale, evictions).forEach(LongAdder::reset);
+            List.of(hits, misses, evictions).forEach(Counter::reset);
+            stale.reset();
             loadTime.clear();
         }
     }
@@ -76,11 +82,27 @@ final class Statistics implements CacheStatisticsMXBean {
 
     void read(Object key, boolean hit) {
         if (enabled) {
-            ReadCounts counts = of(key);
-            (hit ? counts.hits : counts.misses).increment();
-            if (advisesOnSize) {
-                reuse.read(key.hashCode());
-            }
+            read(of(key), key, hit);
+        }
+    }
+
+    /** For a caller that has found statistics to be on. */
+    void read(ReadCounts counts, Object key, boolean hit) {
+        long count = (hit ? counts.hits : counts.misses).increment();
+        if (!advisesOnSize) {
+            return;
+        }
+        if (!reuse.isResting()) {
+            reuse.read(key.hashCode());
+        } else if ((count & (READS_BETWEEN_REPORTS - 1)) == 0) {
+            reuse.missed(READS_BETWEEN_REPORTS);
+        }
+    }
+
+    /** An iterator's step is a hit, but no use of the entry, so it says nothing of the right size. */
+    void iterated() {
+        if (enabled) {
+            items.hits.increment();
         }
     }
 
@@ -90,7 +112,9 @@ final class Statistics implements CacheStatisticsMXBean {
     }
 
     void put() {
-        count(puts, 1);
+        if (enabled) {
+            puts.increment();
+        }
     }
 
     void removed() {
@@ -118,8 +142,9 @@ final class Statistics implements CacheStatisticsMXBean {
         items.clear();
         pages.clear();
         List.of(getTime, putTime, removeTime).forEach(MeanTime::clear);
-        List.of(bypassedReads, evictedBytes, expirations, checksOfPresent, checksOfAbsent, puts, removals)
+        List.of(bypassedReads, evictedBytes, expirations, checksOfPresent, checksOfAbsent, removals)
                 .forEach(LongAdder::reset);
+        puts.reset();
         reuse.clear();
     }
 

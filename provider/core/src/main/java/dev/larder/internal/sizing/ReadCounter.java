@@ -38,6 +38,10 @@ final class ReadCounter {
         return true;
     }
 
+    void add(int count) {
+        inBatches.addAndGet(count);
+    }
+
     @SuppressWarnings("deprecation") // Its successor needs Java 19.
     private static int threadId() {
         return (int) Thread.currentThread().getId();

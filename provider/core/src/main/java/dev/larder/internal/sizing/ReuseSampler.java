@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>{@link KeySample} follows only the keys whose hash is under a threshold, which bounds memory.
  *   <li>{@link Survey} watches in bursts and rests between them, which bounds time, however small the cache is and
- *       however hot a sampled key. A resting sampler only counts the read, on the thread's own cache line.
+ *       however hot a sampled key.
  *   <li>A reader that finds the survey busy leaves its read out instead of waiting.
  * </ul>
  */
@@ -57,6 +57,16 @@ public final class ReuseSampler {
         } else if (batchEnded) {
             wakeIfDue();
         }
+    }
+
+    /** While it rests, a caller may leave out {@link #read} and tell of many reads at once through {@link #missed}. */
+    public boolean isResting() {
+        return threshold == Survey.NO_KEY;
+    }
+
+    public void missed(int count) {
+        reads.add(count);
+        wakeIfDue();
     }
 
     private void offer(int key) {

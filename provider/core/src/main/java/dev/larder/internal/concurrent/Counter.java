@@ -1,0 +1,78 @@
+package dev.larder.internal.concurrent;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.lang.ref.WeakReference;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An exact count that most threads raise without an atomic instruction, which would cost a fifth of a cache hit.
+ *
+ * <p>Invariant: only its owner writes a cell. A cell passes, with its count, to another thread only after the owner has
+ * ended. A thread that finds its cell taken counts in an adder.
+ */
+public final class Counter {
+    private static final int CELLS = 16;
+    private static final int TAKEOVER_ODDS = 256;
+    private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Cell[].class);
+    private static final VarHandle COUNT = Handles.field(MethodHandles.lookup(), Cell.class, "count", long.class);
+
+    private final @Nullable Cell[] cells = new Cell[CELLS];
+    private final LongAdder shared = new LongAdder();
+
+    @SuppressWarnings("UnusedVariable") // The padding keeps two threads' counts off one cache line.
+    private static final class Cell {
+        final long ownerId;
+        long count;
+        long pad1, pad2, pad3, pad4, pad5, pad6;
+        final WeakReference<Thread> owner;
+
+        Cell(Thread thread, long count) {
+            ownerId = thread.getId();
+            owner = new WeakReference<>(thread);
+            this.count = count;
+        }
+
+        boolean isAbandoned() {
+            Thread thread = owner.get();
+            return thread == null || !thread.isAlive();
+        }
+    }
+
+    /** Returns a number whose low bits take each value equally often, for work that is due on every so many counts. */
+    public long increment() {
+        long id = Thread.currentThread().getId();
+        Cell cell = cells[(int) id & (CELLS - 1)];
+        if (cell == null || cell.ownerId != id) {
+            return incrementShared(cell, (int) id & (CELLS - 1));
+        }
+        long count = cell.count + 1;
+        COUNT.setOpaque(cell, count);
+        return count;
+    }
+
+    private long incrementShared(@Nullable Cell taken, int slot) {
+        shared.increment();
+        int random = ThreadLocalRandom.current().nextInt();
+        if (taken == null || ((random & (TAKEOVER_ODDS - 1)) == 0 && taken.isAbandoned())) {
+            long count = taken == null ? 0 : (long) COUNT.getVolatile(taken);
+            SLOT.compareAndSet(cells, slot, taken, new Cell(Thread.currentThread(), count));
+        }
+        return random;
+    }
+
+    public long sum() {
+        long sum = shared.sum();
+        for (int slot = 0; slot < CELLS; slot++) {
+            Cell cell = (Cell) SLOT.getAcquire(cells, slot);
+            sum += cell == null ? 0 : (long) COUNT.getVolatile(cell);
+        }
+        return sum;
+    }
+
+    public synchronized void reset() {
+        shared.add(-sum());
+    }
+}
