@@ -48,7 +48,7 @@ public final class Bench {
 
     /** JVM options for a heap other than the usual 512 MB. */
     public static String[] heap(int megabytes) {
-        return new String[] {"-Xms" + megabytes + "m", "-Xmx" + megabytes + "m"};
+        return new String[] {"-Xms" + megabytes + "m", "-Xmx" + megabytes + "m", "-XX:+AlwaysPreTouch"};
     }
 
     public Options options() {

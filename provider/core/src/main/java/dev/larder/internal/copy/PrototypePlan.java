@@ -2,6 +2,7 @@ package dev.larder.internal.copy;
 
 import java.io.IOException;
 import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** A mutable JDK class with no mutable parts. A private copy is kept, and copied again for each user. */
 class PrototypePlan extends Plan {
     static final Plan PRIMITIVE_ARRAY = new PrototypePlan(PrototypePlan::copyArray);
+
+    static final PrototypePlan FLAT_LIST = new PrototypePlan(list -> ((ArrayList<?>) list).clone());
 
     private final UnaryOperator<Object> copier;
 
@@ -34,6 +37,19 @@ class PrototypePlan extends Plan {
     @Override
     final Object thaw(Thawer in, int position) {
         return copy(in.readAsIs());
+    }
+
+    /** Whether the value is an {@code ArrayList} of immutable elements, as the results of queries often are. */
+    static boolean isFlatList(Object value, Plans plans) throws IOException {
+        if (value.getClass() != ArrayList.class) {
+            return false;
+        }
+        for (Object element : (ArrayList<?>) value) {
+            if (!plans.isShareable(element, Plans.SHARING_DEPTH)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static Object copyArray(Object array) {

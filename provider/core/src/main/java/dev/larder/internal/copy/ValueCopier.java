@@ -48,6 +48,9 @@ public final class ValueCopier implements Copier {
             if (plan instanceof PrototypePlan prototypes && plan.accepts(value, plans)) {
                 return new Frozen.Prototype(prototypes, value);
             }
+            if (PrototypePlan.isFlatList(value, plans)) {
+                return new Frozen.Prototype(PrototypePlan.FLAT_LIST, value);
+            }
             return Freezer.freeze(value, plan, plans);
         } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
             throw Failures.of("a " + value.getClass().getTypeName(), e);

@@ -13,10 +13,10 @@ final class EvictionBatch {
     /** Up to this size a cache is scanned and sorted whole, in about a millisecond. */
     static final int SMALL = 1 << 16;
 
+    private static final int LARGE = 1 << 19;
     private static final int MOST_CHUNKS = 128;
     private static final int LEAST_CHUNK = 4096;
     private static final int SAMPLES_FOR_A_CHUNK = 32;
-    private static final int SHARE_OF_CACHE = 5;
     private static final int BLOCKS_AT_ONCE = 64;
 
     private final Table table;
@@ -46,7 +46,9 @@ final class EvictionBatch {
     }
 
     private long[] sampleLimits(long entries, long fence) {
-        int count = (int) Math.min(MOST_CHUNKS, entries / SHARE_OF_CACHE / LEAST_CHUNK);
+        // A larger batch takes fewer scans, and more memory.
+        int share = entries < LARGE ? 2 : 5;
+        int count = (int) Math.min(MOST_CHUNKS, entries / share / LEAST_CHUNK);
         List<Node> sample = new ArrayList<>();
         for (int block = 0; block < count * SAMPLES_FOR_A_CHUNK / 2; block++) {
             table.scan(ThreadLocalRandom.current().nextLong(Table.END) & -Table.BLOCK, 1, sample);
@@ -63,7 +65,7 @@ final class EvictionBatch {
             return new long[] {fence};
         }
         Arrays.sort(uses, 0, usable);
-        long wanted = Math.min(usable - 1, uses.length / SHARE_OF_CACHE);
+        long wanted = Math.min(usable - 1, uses.length / share);
         long[] sampled = new long[count];
         Arrays.setAll(sampled, i -> uses[(int) (wanted * (i + 1) / count)]);
         return sampled;

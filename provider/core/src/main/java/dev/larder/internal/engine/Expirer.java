@@ -26,6 +26,9 @@ final class Expirer {
     /** Bounds that fall due this soon are made exact in the background, so that writers find few stale ones. */
     private static final long LOOK_AHEAD_NANOS = 200_000_000;
 
+    /** Away from where the background starts, so that the two do not compete for one segment. */
+    private static final long WRITERS_START = Table.END / 4 * 3;
+
     private static final int SEARCH_ROUNDS = 64;
     private static final int MOST_SWEEPERS = 64;
     private static final int MOST_UNANNOUNCED = 1024;
@@ -44,7 +47,7 @@ final class Expirer {
     private volatile boolean closed;
 
     // Races on these two cost only a search or a tick.
-    private long resumeAt;
+    private long resumeAt = WRITERS_START;
     private boolean progressed;
 
     private record Unannounced(Node node, long weight) {}
@@ -120,7 +123,7 @@ final class Expirer {
         if (stop == Table.END && start != 0) {
             stop = sweep(0, now, now, needed, false);
         }
-        resumeAt = stop == Table.END ? 0 : stop;
+        resumeAt = stop == Table.END ? WRITERS_START : stop;
         return stop != Table.END;
     }
 

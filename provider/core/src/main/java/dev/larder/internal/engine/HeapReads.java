@@ -123,14 +123,32 @@ final class HeapReads {
         return node == null ? null : snapshot(node);
     }
 
-    boolean contains(Object key) {
+    boolean contains(Object key, boolean use) {
         Node node = table.find(key, Table.hash(key));
         if (node == null) {
             return false;
         }
         long deadline = node.deadline;
-        return node.value != null
+        boolean live = node.value != null
                 && (deadline == Node.NO_DEADLINE || clock.against(deadline) < deadline || snapshot(node) != null);
+        if (live && use) {
+            recency.use(node);
+        }
+        return live;
+    }
+
+    /** An entry without a deadline needs no clock, and comes without its age. */
+    @Nullable
+    Snapshot visit(Object key) {
+        Node node = timed ? null : table.find(key, Table.hash(key));
+        if (node != null) {
+            long stamp = node.stamp;
+            Object value = node.value;
+            if (value != null && !timed && stamp != Node.BEING_WRITTEN && stamp == node.stamp) {
+                return new Snapshot(value, stamp, Snapshot.ANY_AGE, Lifetimes.FOREVER);
+            }
+        }
+        return readEntry(key, false);
     }
 
     private @Nullable Snapshot snapshot(Node node) {

@@ -80,7 +80,17 @@ public final class HeapStore implements Store, Background.Ticking {
 
     @Override
     public @Nullable Snapshot visit(Object key) {
-        return reads.readEntry(key, false);
+        return reads.visit(key);
+    }
+
+    @Override
+    public long ageOf(Snapshot visited) {
+        return WriteStamps.age(visited.version(), entries.clock.exact());
+    }
+
+    @Override
+    public boolean useIfSurelyPresent(Object key) {
+        return reads.contains(key, true);
     }
 
     @Override
@@ -90,7 +100,7 @@ public final class HeapStore implements Store, Background.Ticking {
 
     @Override
     public boolean contains(Object key) {
-        return reads.contains(key);
+        return reads.contains(key, false);
     }
 
     @Override

@@ -3,8 +3,10 @@ package dev.larder.internal.jcache;
 import dev.larder.LarderEntry;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Snapshot;
+import dev.larder.internal.store.Store;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An entry as a read or an iterator found it. */
 final class ReadEntry<K, V> implements LarderEntry<K, V> {
@@ -12,7 +14,11 @@ final class ReadEntry<K, V> implements LarderEntry<K, V> {
     private final V value;
     private final Snapshot snapshot;
 
-    ReadEntry(K key, V value, Snapshot snapshot) {
+    /** The store that knows the age of an iterator's entry. */
+    private final @Nullable Store visited;
+
+    ReadEntry(K key, V value, Snapshot snapshot, @Nullable Store visited) {
+        this.visited = visited;
         this.key = key;
         this.value = value;
         this.snapshot = snapshot;
@@ -35,7 +41,7 @@ final class ReadEntry<K, V> implements LarderEntry<K, V> {
 
     @Override
     public Duration age() {
-        return Duration.ofNanos(snapshot.age());
+        return Duration.ofNanos(visited == null ? snapshot.age() : visited.ageOf(snapshot));
     }
 
     @Override

@@ -50,6 +50,10 @@ final class Writes<K, V> {
     }
 
     boolean putIfAbsent(K key, V value, long timeout) {
+        if (store.useIfSurelyPresent(key)) {
+            statistics.checked(true);
+            return false;
+        }
         return timed(statistics.putTime, key, slot -> {
             if (read(slot) != null) {
                 slot.use();

@@ -42,12 +42,22 @@ public interface Store {
         return readEntry(key);
     }
 
+    /** The age of an entry from {@link #visit}, which may have put off reading the clock. */
+    default long ageOf(Snapshot visited) {
+        return visited.age();
+    }
+
     /** The entry, without using it. */
     @Nullable
     Snapshot peek(Object key);
 
     default boolean contains(Object key) {
         return peek(key) != null;
+    }
+
+    /** True only if the key is present, and finding that out is cheaper than {@link #hold}. That counts as a use. */
+    default boolean useIfSurelyPresent(Object key) {
+        return false;
     }
 
     /** True only if the key has no value, lease or holder, and finding that out is cheaper than {@link #hold}. */
