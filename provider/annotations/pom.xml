@@ -71,7 +71,6 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <skip>${skipTests}</skip>
           <useModulePath>false</useModulePath>
           <classpathDependencyExcludes>
             <exclude>dev.larder:larder</exclude>

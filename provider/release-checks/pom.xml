@@ -65,7 +65,6 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <skip>${skipTests}</skip>
           <systemPropertyVariables>
             <release.version>${project.version}</release.version>
           </systemPropertyVariables>
