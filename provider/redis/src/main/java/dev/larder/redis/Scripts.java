@@ -10,19 +10,21 @@ import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
-/** The scripts, each of them {@code record.lua} and a body, and the units in which they count time. */
+/** The scripts, each of them {@code state.lua}, {@code record.lua} and a body, and the units in which they count time. */
 final class Scripts {
     /** A full server refuses such a script before it runs. */
     private static final String NEEDS_ROOM = "#!lua\n";
 
     private static final String RUNS_WHEN_FULL = "#!lua flags=allow-oom\n";
-    private static final String COMMON = source("record");
+    private static final String STATE = source("state");
+    private static final String RECORD = source("record");
 
     static final Script READ = script(RUNS_WHEN_FULL, "read");
     static final Script HOLD = script(RUNS_WHEN_FULL, "hold");
     static final Script RENEW = script(RUNS_WHEN_FULL, "renew");
     static final Script COMMIT = script(RUNS_WHEN_FULL, "commit");
-    static final Script COMMIT_IF_ROOM = script(NEEDS_ROOM, "commit");
+    static final Script COMMIT_IF_ROOM =
+            new Script(NEEDS_ROOM + STATE + source("plain-put") + RECORD + source("commit"));
     static final Script CHECK_ROOM = new Script(NEEDS_ROOM + "return 0");
     static final Script BEGIN_LOAD = script(NEEDS_ROOM, "begin-load");
     static final Script MARK = script(RUNS_WHEN_FULL, "mark");
@@ -58,7 +60,7 @@ final class Scripts {
     }
 
     private static Script script(String flags, String body) {
-        return new Script(flags + COMMON + source(body));
+        return new Script(flags + STATE + RECORD + source(body));
     }
 
     private static String source(String name) {

@@ -1,13 +1,11 @@
 -- Applies one change to each entry and releases it. Each entry has two more ARGV: packed integers, and a payload.
 -- Gives the partition's last event before and after the last change, and then an outcome for each entry.
-local SET, REMOVE, ACCESS, RETIME = 1, 2, 3, 4
-local HOLD_LOST, HELD_BY_ANOTHER, HAD_NO_VALUE, HAD_VALUE = 0, 1, 2, 3
 local node = struct.unpack('>i8', ARGV[1], 2)
 local entries, reply = readEntries(true), {0, 0}
 
 -- A change without a token needs the entry to be free.
 local function commit(e, packed, payload)
-  local token, action, life, ownTimeout, version, written, lock, lockLength = struct.unpack('>i8Bi8Bi8i8i8i8', packed)
+  local token, action, life, ownTimeout, version, written, lock, lockLength = struct.unpack(CHANGE, packed)
   if token == 0 then
     settle(e)
     if e.hold ~= 0 then return HELD_BY_ANOTHER end

@@ -1,7 +1,7 @@
 -- Keeps events being published, and gives whether that starts now, the last event, and those after a position.
 local LEASE = 30000000
 local position, most = struct.unpack('>i8i8', ARGV[1], 2)
-readEntries()
+readKeys()
 local starts = listenedUntil <= now
 if starts then
   redis.call('DEL', EVENTS)

@@ -11,7 +11,7 @@ local function renew(e)
   if later and e.indexed and e.lock == 0 and e.hold == 0 then
     redis.call('ZADD', DEADLINES, string.format('%d', deadline), idOf(e.key))
     if not pinned and redis.call('PEXPIRETIME', e.key) * 1000 < deadline + GRACE / 2 then
-      redis.call('PEXPIREAT', e.key, lastMillisecond(deadline + by + GRACE))
+      redis.call('PEXPIREAT', e.key, expiryAt(deadline + by + GRACE))
     end
   else
     settle(e)

@@ -1,33 +1,4 @@
--- The start of every script: how a partition's state and its records are read, judged and written.
--- KEYS are the partition's state, deadlines and events, then entries. ARGV[1] is an options byte and packed integers.
--- Times are microseconds of the server's clock, and 0 is "none". A script that fails keeps its earlier writes, so each
--- one reads and checks everything before it writes.
-local STATE, DEADLINES, EVENTS, FIRST_ENTRY = KEYS[1], KEYS[2], KEYS[3], 4
-local FORMAT, HEADER, GUARD, HEADER_END, GUARD_END = 1, '>BBI8I8I8i8', '>I8I8I8I8', 34, 66
-local INDEXED, GUARDED, CLEARED = 1, 2, 4
-local UNCHANGED, FOREVER = -1, -2
-local GRACE = 60000000
-
-local pinned = ARGV[1]:byte(1) == 1
-local time = redis.call('TIME')
-local now = time[1] * 1000000 + time[2]
-local stamp, listenedUntil, lastEvent, stateChanged = 0, 0, 0, false
-
-local function checkFormat(raw)
-  if #raw > 0 and raw:byte(1) ~= FORMAT then error({err = 'LARDERFORMAT ' .. raw:byte(1)}) end
-end
-
-local function finish(reply)
-  if stateChanged then redis.call('SET', STATE, struct.pack('>BI8I8I8', FORMAT, stamp, listenedUntil, lastEvent)) end
-  return reply
-end
-
--- Stamps follow the clock, so they do not repeat even if the state is lost.
-local function nextStamp()
-  stamp, stateChanged = stamp < now and now or stamp + 1, true
-  return stamp
-end
-
+-- How records are read, judged and written.
 local function idOf(key) return key:sub(#STATE - 3) end
 
 -- A key without a value keeps its header in a list of one, which plain reads and scans for strings pass over.
@@ -55,13 +26,9 @@ local function parse(key, raw, vacantToo)
   return e
 end
 
--- Reads the state, and gives the entries.
 local function readEntries(vacantToo)
-  local raws, entries = redis.call('MGET', STATE, unpack(KEYS, FIRST_ENTRY)), {}
-  if raws[1] then
-    checkFormat(raws[1])
-    if #raws[1] == 25 then stamp, listenedUntil, lastEvent = struct.unpack('>I8I8I8', raws[1], 2) end
-  end
+  local entries = {}
+  readKeys()
   for i = 2, #raws do entries[i - 1] = parse(KEYS[i + 2], raws[i], vacantToo) end
   return entries
 end
@@ -105,9 +72,6 @@ local function settle(e)
   end
 end
 
--- The last millisecond in which the server may show a key that ends at this time.
-local function lastMillisecond(deadline) return string.format('%d', math.floor(deadline / 1000) - 1) end
-
 -- Whether a sweep has to end the value, because the server's own expiry would be untold, or would let it be evicted.
 local function needsSweep(e) return e.deadline ~= 0 and (pinned or isHeard(e)) end
 
@@ -121,11 +85,9 @@ local function save(e, slide)
     guard = struct.pack(GUARD, e.lock, e.lockUntil, e.hold, e.holdUntil)
   elseif payload and (slide or needsSweep(e)) then
     due, flags = e.deadline, INDEXED
-    expiry = not pinned and lastMillisecond(e.deadline + (slide or 0) + GRACE)
-  elseif e.deadline ~= 0 then
-    expiry = lastMillisecond(e.deadline)
+    expiry = not pinned and expiryAt(e.deadline + (slide or 0) + GRACE)
   else
-    expiry = not pinned and '7258118400000' -- The year 2200: volatile-lru evicts only keys that have an expiry.
+    expiry = (e.deadline ~= 0 or not pinned) and expiryAt(e.deadline)
   end
 
   local header = struct.pack(HEADER, FORMAT, flags, e.version, e.written, e.deadline, e.timeout)
@@ -146,8 +108,6 @@ local function save(e, slide)
     redis.call('ZREM', DEADLINES, idOf(e.key))
   end
 end
-
-local function deadlineAfter(life) return life == FOREVER and 0 or now + life end
 
 -- What a read renews an entry by, given the policy's life for an access, which is not UNCHANGED.
 local function lifeOnAccess(e, life) return e.timeout ~= 0 and e.timeout or life end
