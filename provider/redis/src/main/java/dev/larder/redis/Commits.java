@@ -15,7 +15,6 @@ final class Commits {
     private static final long HOLD_LOST = 0;
     private static final long HELD_BY_ANOTHER = 1;
     private static final long HAD_VALUE = 3;
-    private static final int FIRST_OUTCOME = 2;
 
     private final RedisStore store;
     private final Partitions partitions;
@@ -70,8 +69,9 @@ final class Commits {
         try {
             Reply reply = answer.get();
             EventFeed feed = store.feed();
-            if (feed != null) {
-                feed.skipOwn(partitions.of(changes.get(0).id), reply.number(0), reply.number(1));
+            int outcomes = changes.size();
+            if (feed != null && reply.size() > outcomes) {
+                feed.skipOwn(partitions.of(changes.get(0).id), reply.number(outcomes), reply.number(outcomes + 1));
             }
             return reply;
         } catch (StoreException e) {
@@ -94,7 +94,7 @@ final class Commits {
     }
 
     private boolean finish(Change change, Reply reply, int index) {
-        long outcome = reply.number(FIRST_OUTCOME + index);
+        long outcome = reply.number(index);
         if (outcome == HELD_BY_ANOTHER) {
             return applyAfterWaiting(change);
         }

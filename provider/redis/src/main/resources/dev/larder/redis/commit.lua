@@ -1,7 +1,8 @@
 -- Applies one change to each entry and releases it. Each entry has two more ARGV: packed integers, and a payload.
--- Gives the partition's last event before and after the last change, and then an outcome for each entry.
+-- Gives an outcome for each entry, and then the partition's last event before and after the last change.
 local node = struct.unpack('>i8', ARGV[1], 2)
-local entries, reply = readEntries(true), {0, 0}
+local entries, reply = readEntries(true), {}
+local eventBefore, eventAfter = 0, 0
 
 -- A change without a token needs the entry to be free.
 local function commit(e, packed, payload)
@@ -13,7 +14,8 @@ local function commit(e, packed, payload)
     return HOLD_LOST
   end
 
-  local hadValue, eventBefore = e.start, lastEvent
+  local hadValue = e.start
+  eventBefore = lastEvent
   if action == SET then
     if isHeard(e) then publish(e, hadValue and 1 or 0, node, payloadOf(e), payload) end
     if life ~= UNCHANGED or not hadValue then e.deadline = life == UNCHANGED and 0 or deadlineAfter(life) end
@@ -30,7 +32,7 @@ local function commit(e, packed, payload)
     e.deadline, e.timeout = deadlineAfter(life), life
   end
   if lock ~= UNCHANGED then e.lock, e.lockUntil = lock, lock ~= 0 and now + lockLength or 0 end
-  reply[1], reply[2] = eventBefore, lastEvent
+  eventAfter = lastEvent
 
   e.hold, e.holdUntil = 0, 0
   settle(e)
@@ -38,5 +40,6 @@ local function commit(e, packed, payload)
   return hadValue and HAD_VALUE or HAD_NO_VALUE
 end
 
-for i = 1, #entries do reply[i + 2] = commit(entries[i], ARGV[2 * i], ARGV[2 * i + 1]) end
+for i = 1, #entries do reply[i] = commit(entries[i], ARGV[2 * i], ARGV[2 * i + 1]) end
+reply[#entries + 1], reply[#entries + 2] = eventBefore, eventAfter
 return finish(reply)
