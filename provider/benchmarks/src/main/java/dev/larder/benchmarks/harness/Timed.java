@@ -37,6 +37,9 @@ public class Timed {
     private Operation operation = step -> null;
     private int step;
 
+    /** Every other thread goes backwards, or one would catch up with the next and live off what that had loaded. */
+    private int direction;
+
     /** Runs the untimed part of an {@link Operation.AfterReset}. */
     @State(Scope.Thread)
     public static class Reset {
@@ -94,12 +97,14 @@ public class Timed {
     @Setup(Level.Trial)
     public void start(ThreadParams thread) throws Exception {
         operation = prepare(suite, row, contender);
+        direction = thread.getThreadIndex() % 2 == 0 ? 1 : -1;
         step = thread.getThreadIndex() * (Operation.STEPS / thread.getThreadCount() - 101);
     }
 
     @Benchmark
     public @Nullable Object throughput() throws Exception {
-        return operation.run(step++);
+        step = (step + direction) & Integer.MAX_VALUE;
+        return operation.run(step);
     }
 
     @Benchmark

@@ -1,6 +1,5 @@
 package dev.larder.internal.engine;
 
-import java.lang.invoke.VarHandle;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -52,7 +51,7 @@ final class Recency {
         if (handovers > MOST_HANDOVERS) {
             now = -step();
         } else if (use > highest.getPlain()) {
-            highest.setPlain(use);
+            highest.setRelease(use);
         } else {
             now = step();
         }
@@ -75,9 +74,10 @@ final class Recency {
 
     /** A value that every use so far is at or below, and every later use above. */
     long fence() {
-        VarHandle.acquireFence();
+        // In this order, so that a look from the background never finds a single user's counter set back.
+        long floor = highest.get();
         long last = now;
-        if (last >= highest.get()) {
+        if (last >= floor) {
             return last;
         }
         long next = step();

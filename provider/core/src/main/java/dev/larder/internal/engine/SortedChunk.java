@@ -87,8 +87,9 @@ final class SortedChunk {
         return null;
     }
 
+    /** Lets go of the node, whose key may be large. */
     void advance() {
-        head++;
+        ((List<?>) nodes).set(order[head++], null);
     }
 
     /** Now and then touches the next nodes' buckets all at once, so that the processor fetches them side by side. */

@@ -76,7 +76,7 @@ final class BulkWrites<K, V> {
                 // Copied to find out now, before any change, whether it can be.
                 values.copyKey(key);
                 long weight = stored == null ? 0 : commit.weigh(key, value, stored);
-                changes.add(new Change<>(key, writer == null ? null : new WrittenEntry<>(key, value), stored, weight));
+                changes.add(new Change<>(key, writer == null ? null : new PlainEntry<>(key, value), stored, weight));
             });
             apply(changes, bypass ? Commit.Cause.SOURCE : Commit.Cause.WRITE);
         } catch (StoreException failure) {

@@ -126,7 +126,7 @@ final class Commit<K, V> {
     private void write(CacheWriter<K, V> target, K key, V value) {
         guard.checkOpen();
         try {
-            target.write(new WrittenEntry<>(key, value));
+            target.write(new PlainEntry<>(key, value));
         } catch (Exception failure) {
             throw guard.writerFailed(failure);
         }

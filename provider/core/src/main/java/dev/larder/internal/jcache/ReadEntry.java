@@ -9,29 +9,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An entry as a read or an iterator found it. */
-final class ReadEntry<K, V> implements LarderEntry<K, V> {
-    private final K key;
-    private final V value;
+final class ReadEntry<K, V> extends PlainEntry<K, V> implements LarderEntry<K, V> {
     private final Snapshot snapshot;
 
     /** The store that knows the age of an iterator's entry. */
     private final @Nullable Store visited;
 
     ReadEntry(K key, V value, Snapshot snapshot, @Nullable Store visited) {
+        super(key, value);
         this.visited = visited;
-        this.key = key;
-        this.value = value;
         this.snapshot = snapshot;
-    }
-
-    @Override
-    public K getKey() {
-        return key;
-    }
-
-    @Override
-    public V getValue() {
-        return value;
     }
 
     @Override

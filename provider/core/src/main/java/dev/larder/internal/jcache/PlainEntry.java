@@ -2,12 +2,12 @@ package dev.larder.internal.jcache;
 
 import javax.cache.Cache;
 
-/** What a writer is given. Each is equal only to itself, so a writer can remove it from a collection. */
-final class WrittenEntry<K, V> implements Cache.Entry<K, V> {
+/** A key and a value, as a writer is given them. Each is equal only to itself, so a writer can remove it from a collection. */
+class PlainEntry<K, V> implements Cache.Entry<K, V> {
     private final K key;
     private final V value;
 
-    WrittenEntry(K key, V value) {
+    PlainEntry(K key, V value) {
         this.key = key;
         this.value = value;
     }
