@@ -24,8 +24,8 @@ final class Table {
 
     static final int BLOCK = 16;
 
-    /** For the 28 bits above a run; it spreads regular sequences most evenly. */
-    private static final int GOLDEN_RATIO = 0x09E3779B;
+    /** The multiplier that spreads regular sequences most evenly. */
+    private static final int GOLDEN_RATIO = 0x9E3779B9;
 
     private static final int LONGEST_CHAIN = 12;
 
@@ -55,10 +55,13 @@ final class Table {
         }
     }
 
-    /** Spreads runs of 16 hash codes, and keeps each run in one block, so that keys in sequence share cache lines. */
+    /** Numbers in sequence stay together in runs of 16, to share cache lines. Other keys collide less without that. */
     static int hash(Object key) {
         int code = key.hashCode();
-        return ((code & -BLOCK) * GOLDEN_RATIO) | (code & (BLOCK - 1));
+        if (key instanceof Long || key instanceof Integer) {
+            return ((code & -BLOCK) * (GOLDEN_RATIO >>> 4)) | (code & (BLOCK - 1));
+        }
+        return (code * GOLDEN_RATIO) & -BLOCK;
     }
 
     int segmentCount() {
