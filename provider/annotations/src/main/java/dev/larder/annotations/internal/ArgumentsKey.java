@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param last the last argument
  */
 record ArgumentsKey(
-        @Nullable ArgumentsKey earlier, @Nullable Object last) implements GeneratedCacheKey {
+        @Nullable ArgumentsKey earlier, @Nullable Object last) implements GeneratedCacheKey, Comparable<ArgumentsKey> {
     private static final GeneratedCacheKey EMPTY = new Empty();
 
     static GeneratedCacheKey of(@Nullable Object[] arguments, int[] positions) {
@@ -59,6 +59,18 @@ record ArgumentsKey(
     public int hashCode() {
         int lastHash = isArray(last) ? Arrays.deepHashCode(new Object[] {last}) - 31 : Objects.hashCode(last);
         return 31 * (earlier == null ? 1 : earlier.hashCode()) + lastHash;
+    }
+
+    /** Lets a hash map search a tree of the keys that share a hash code. Equal keys tie, and so may others. */
+    @Override
+    public int compareTo(ArgumentsKey other) {
+        int order = ArgumentOrder.compare(last, other.last);
+        if (order != 0) {
+            return order;
+        }
+        return earlier == null || other.earlier == null
+                ? Boolean.compare(earlier != null, other.earlier != null)
+                : earlier.compareTo(other.earlier);
     }
 
     @Override
