@@ -7,7 +7,7 @@ import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigValue;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import javax.cache.CacheException;
@@ -70,8 +70,8 @@ final class Expansion {
         if (isPending(value)) {
             size = pendingSize(value);
         } else if (value instanceof ConfigObject block) {
-            for (Map.Entry<String, ConfigValue> entry : block.entrySet()) {
-                size += entry.getKey().length() + size(entry.getValue());
+            for (String key : block.keySet()) {
+                size += key.length() + size(Objects.requireNonNull(block.get(key)));
             }
         } else if (value instanceof ConfigList list) {
             for (ConfigValue item : list) {

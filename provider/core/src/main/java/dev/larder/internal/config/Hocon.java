@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -36,13 +37,17 @@ final class Hocon {
     private static final int MOST_LINES = 20_000;
     private static final int LONGEST_LINE = 1 << 16;
     private static final int MOST_SUBSTITUTIONS = 2000;
+    private static final int MOST_VALUES_TO_RESOLVE = 12_000;
     private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\{|\\+=");
     private static final Pattern LOCAL_URL = Pattern.compile("(?i)(jar:)?(file|nested|vfs|jrt):(///|/)?(?![/\\\\]).*");
 
     private final ClassLoader loader;
     private final Warnings warnings;
+    private final Merging merging = new Merging();
     private int filesRead;
     private int bytesRead;
+    private long separators;
+    private boolean hasSubstitutions;
 
     /** Once set, the parser's messages are withheld, since they quote the text around a fault. */
     private boolean mayHoldPassword;
@@ -115,6 +120,8 @@ final class Hocon {
                         + " files or 1 MiB in all. Look for a file that includes itself.");
             }
             checkShape(file, text);
+            checkResolving(file, text);
+            merging.check(file, text);
             mayHoldPassword |= text.contains("redis") || text.contains("://") || text.contains("@");
             Config parsed = ConfigFactory.parseString(
                     text,
@@ -140,12 +147,25 @@ final class Hocon {
         }
     }
 
+    /** To fill in even one substitution, the library may copy a table for each value of the configuration. */
+    private void checkResolving(ConfigFile file, String text) {
+        separators += text.chars().filter(c -> c == '\n' || c == ',').count();
+        hasSubstitutions |=
+                !file.endsWith(".properties") && SUBSTITUTION.matcher(text).find();
+        if (hasSubstitutions && separators > MOST_VALUES_TO_RESOLVE) {
+            throw new CacheException(file.name() + " is past a limit for HOCON: a configuration with substitutions may"
+                    + " have " + MOST_VALUES_TO_RESOLVE + " lines and commas in all. Use defaults in their place.");
+        }
+    }
+
     private static void add(Node parent, String name, ConfigValue value) {
         Node node = parent.add(name, place(value.origin()));
         if (Expansion.isPending(value)) {
             node.become(Node.Kind.UNRESOLVED, String.join(" or ", Expansion.substitutions(value)));
         } else if (value instanceof ConfigObject block) {
-            List<Map.Entry<String, ConfigValue>> entries = new ArrayList<>(block.entrySet());
+            // The library's entrySet hashes whole values, and is quadratic in keys that share a hash code.
+            List<Map.Entry<String, ConfigValue>> entries = new ArrayList<>();
+            block.keySet().forEach(key -> entries.add(Map.entry(key, Objects.requireNonNull(block.get(key)))));
             entries.sort(Comparator.comparingInt((Map.Entry<String, ConfigValue> entry) ->
                             entry.getValue().origin().lineNumber())
                     .thenComparing(Map.Entry::getKey));

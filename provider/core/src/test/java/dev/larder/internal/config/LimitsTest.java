@@ -12,6 +12,8 @@ import java.net.Socket;
 import java.net.URI;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javax.cache.CacheException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +43,49 @@ class LimitsTest extends Workspace {
         }
         assertThatThrownBy(() -> load("a.conf", "a += 1\n".repeat(101)))
                 .hasMessageContaining("more than 100 substitutions");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "larder.caches.c%d.max-entries = 5",
+                "larder { caches { c%d { max-entries = 5 } } }",
+                "\"larder\".caches.c%d : {} // a comment with a {",
+                "larder.caches.c%d\n=\n{}"
+            })
+    void thousandsOfKeysThatAddToOneBlockAreRefused(String line) {
+        assertThat(load("a.conf", lines(line, 2000)).declaredCaches()).hasSize(2000);
+        assertThatThrownBy(() -> load("a.conf", lines(line, 2500)))
+                .hasMessageContainingAll("a.conf", "dotted or repeated keys", "inside braces");
+    }
+
+    @Test
+    void keysWrittenOnceInsideBracesMayFillTheFile() {
+        assertThat(larder("caches {\n" + lines("c%d { expiry.policy = never }", 19_000) + "}")
+                        .declaredCaches())
+                .hasSize(19_000);
+    }
+
+    @Test
+    void addingToALargeIncludedBlockIsRefused() {
+        write("large.conf", "larder.caches {\n" + lines("c%d {}", 10_000) + "}");
+
+        assertThatThrownBy(() -> load("a.conf", "include \"large.conf\"\n" + lines("larder.caches.d%d {}", 1000)))
+                .hasMessageContaining("dotted or repeated keys");
+    }
+
+    @Test
+    void manyValuesAreRefusedOnlyBesideASubstitution() {
+        String values = "larder.caches.a {}\n" + lines("a%1$d = 1, b%1$d = 1", 7000);
+
+        assertThat(load("a.conf", values).declaredCaches()).containsExactly("a");
+        assertThatThrownBy(() -> load("a.conf", values + "c = ${a0}")).hasMessageContaining("lines and commas");
+    }
+
+    private static String lines(String format, int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> format.formatted(i) + "\n")
+                .collect(Collectors.joining());
     }
 
     @ParameterizedTest
