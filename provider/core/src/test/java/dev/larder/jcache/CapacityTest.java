@@ -62,6 +62,26 @@ class CapacityTest extends CacheTestBase {
         }
     }
 
+    @Test
+    void putIfAbsentOfAPresentKeyIsAHitAndAUseButDoesNotSlide() {
+        Cache<String, String> cache = caches.create(strings()
+                .setMaxEntries(2)
+                .setExpiry(Expiry.sliding(Duration.ofMillis(100)))
+                .setStatisticsEnabled(true));
+        putEach(cache, "a", "b");
+        advanceMillis(60);
+
+        assertThat(cache.putIfAbsent("a", "other")).isFalse();
+
+        assertThat(Beans.statistics(cache).getCacheHits()).isEqualTo(1);
+        assertThat(Beans.statistics(cache).getCacheMisses()).isZero();
+        assertThat(Beans.statistics(cache).getCachePuts()).isEqualTo(2);
+        cache.put("c", "v");
+        assertThat(Stream.of("a", "b", "c").filter(cache::containsKey)).containsExactly("a", "c");
+        advanceMillis(40);
+        assertThat(cache.containsKey("a")).isFalse();
+    }
+
     @ParameterizedTest
     @EnumSource
     void updateIsAUse(Update update) {

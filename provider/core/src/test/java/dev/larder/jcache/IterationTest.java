@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.larder.Expiry;
+import dev.larder.LarderEntry;
 import dev.larder.testing.Beans;
 import dev.larder.testing.Race;
 import java.time.Duration;
@@ -118,5 +119,18 @@ class IterationTest extends CacheTestBase {
                         }
                     });
         }
+    }
+
+    @Test
+    void entryOfACacheWithoutExpiryKnowsItsAge() {
+        Cache<String, String> cache = caches.create(strings());
+        advanceMillis(7000);
+        cache.put("a", "v");
+        advanceMillis(5000);
+
+        LarderEntry<?, ?> entry = cache.iterator().next().unwrap(LarderEntry.class);
+
+        assertThat(entry.age()).isBetween(Duration.ofMillis(5000), Duration.ofMillis(5100));
+        assertThat(entry.timeLeft()).isEmpty();
     }
 }

@@ -58,6 +58,33 @@ class ManagementTest extends CacheTestBase {
     }
 
     @Test
+    void statisticsAreExactAcrossShortLivedThreadsAndAfterClear() {
+        Cache<String, String> cache = caches.create(managed());
+        CacheStatisticsMXBean statistics = Beans.statistics(cache);
+        Runnable work = () -> Caches.range(50).forEach(step -> {
+            cache.put("present", "v");
+            cache.get("present");
+            cache.get("present");
+            cache.get("absent");
+        });
+
+        for (int round = 0; round < 2; round++) {
+            // This thread outlives the clear, and the others do not.
+            work.run();
+            for (int wave = 0; wave < 10; wave++) {
+                Race.run(20, thread -> work.run());
+            }
+            assertThat(statistics.getCachePuts()).isEqualTo(201 * 50);
+            assertThat(statistics.getCacheHits()).isEqualTo(201 * 100);
+            assertThat(statistics.getCacheMisses()).isEqualTo(201 * 50);
+
+            statistics.clear();
+            assertThat(statistics.getCachePuts()).isZero();
+            assertThat(statistics.getCacheGets()).isZero();
+        }
+    }
+
+    @Test
     void everyEntryThatRacingWritersAddIsPresentOrCountedAsEvicted() {
         Cache<String, String> cache = caches.create(managed().setMaxEntries(100));
 

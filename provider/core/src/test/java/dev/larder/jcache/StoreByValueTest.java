@@ -211,4 +211,19 @@ class StoreByValueTest extends CacheTestBase {
 
         assertThat(cache.get("k")).isEqualTo("old");
     }
+
+    @Test
+    void listOfImmutableElementsIsIsolatedOnBothSides() {
+        Cache<String, List<String>> cache = caches.create(caches.<String, List<String>>configuration());
+        List<String> written = new ArrayList<>(List.of("a", "b"));
+        cache.put("k", written);
+
+        written.set(0, "changed by the writer");
+        List<String> read = cache.get("k");
+        assertThat(read).isExactlyInstanceOf(ArrayList.class).containsExactly("a", "b");
+        read.set(1, "changed by the reader");
+
+        assertThat(cache.get("k")).containsExactly("a", "b");
+        assertThat(written).containsExactly("changed by the writer", "b");
+    }
 }
