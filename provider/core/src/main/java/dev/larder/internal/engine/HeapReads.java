@@ -137,20 +137,6 @@ final class HeapReads {
         return live;
     }
 
-    /** An entry without a deadline needs no clock, and comes without its age. */
-    @Nullable
-    Snapshot visit(Object key) {
-        Node node = timed ? null : table.find(key, Table.hash(key));
-        if (node != null) {
-            long stamp = node.stamp;
-            Object value = node.value;
-            if (value != null && !timed && stamp != Node.BEING_WRITTEN && stamp == node.stamp) {
-                return new Snapshot(value, stamp, Snapshot.ANY_AGE, Lifetimes.FOREVER);
-            }
-        }
-        return readEntry(key, false);
-    }
-
     private @Nullable Snapshot snapshot(Node node) {
         for (int attempt = 0; ; attempt++) {
             long stamp = node.stamp;

@@ -80,12 +80,7 @@ public final class HeapStore implements Store, Background.Ticking {
 
     @Override
     public @Nullable Snapshot visit(Object key) {
-        return reads.visit(key);
-    }
-
-    @Override
-    public long ageOf(Snapshot visited) {
-        return WriteStamps.age(visited.version(), entries.clock.exact());
+        return reads.readEntry(key, false);
     }
 
     @Override

@@ -48,7 +48,7 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
         lastKey = Objects.requireNonNull(nextKey);
         nextEntry = null;
         parts.statistics.iterated();
-        return new ReadEntry<>(copyOf(lastKey), parts.values.thaw(entry.value()), entry, parts.store);
+        return new ReadEntry<>(copyOf(lastKey), parts.values.thaw(entry.value()), entry);
     }
 
     @Override

@@ -3,21 +3,16 @@ package dev.larder.internal.jcache;
 import dev.larder.LarderEntry;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Snapshot;
-import dev.larder.internal.store.Store;
 import java.time.Duration;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** An entry as a read or an iterator found it. */
 final class ReadEntry<K, V> extends PlainEntry<K, V> implements LarderEntry<K, V> {
     private final Snapshot snapshot;
 
-    /** The store that knows the age of an iterator's entry. */
-    private final @Nullable Store visited;
-
-    ReadEntry(K key, V value, Snapshot snapshot, @Nullable Store visited) {
+    ReadEntry(K key, V value, Snapshot snapshot) {
         super(key, value);
-        this.visited = visited;
+
         this.snapshot = snapshot;
     }
 
@@ -28,7 +23,7 @@ final class ReadEntry<K, V> extends PlainEntry<K, V> implements LarderEntry<K, V
 
     @Override
     public Duration age() {
-        return Duration.ofNanos(visited == null ? snapshot.age() : visited.ageOf(snapshot));
+        return Duration.ofNanos(snapshot.age());
     }
 
     @Override

@@ -174,7 +174,7 @@ final class Reads<K, V> {
             Snapshot entry = store.readEntry(key);
             guard.checkOpen();
             statistics.read(key, entry != null);
-            return entry == null ? null : new ReadEntry<>(key, values.thaw(entry.value()), entry, null);
+            return entry == null ? null : new ReadEntry<>(key, values.thaw(entry.value()), entry);
         } catch (StoreException failure) {
             throw guard.translate(failure);
         }

@@ -42,11 +42,6 @@ public interface Store {
         return readEntry(key);
     }
 
-    /** The age of an entry from {@link #visit}, which may have put off reading the clock. */
-    default long ageOf(Snapshot visited) {
-        return visited.age();
-    }
-
     /** The entry, without using it. */
     @Nullable
     Snapshot peek(Object key);
