@@ -42,7 +42,7 @@ final class RedisServer extends ExternalResource {
         } catch (IOException missing) {
             String reason = "The TCK on Redis needs redis-server 7 or later on the PATH."
                     + " Install it with 'apt-get install redis-server' or 'brew install redis'.";
-            if (Boolean.getBoolean("larder.redis.required")) {
+            if (Boolean.getBoolean("redis.required")) {
                 throw new IllegalStateException(reason, missing);
             }
             System.out.println("NOT RUN: " + reason);

@@ -42,7 +42,7 @@ final class Census {
             entries += ids.size();
             sample.addAll(ids.subList(0, Math.min(ids.size(), MOST_SAMPLES - sample.size())));
         }
-        Usage usage = new Usage(entries, Math.round(entries * meanBytes(sample)), 0);
+        Usage usage = new Usage(entries, Math.round(entries * meanBytes(sample)));
         long ended = System.nanoTime();
         last = steps <= STEPS_OF_A_SMALL_SCAN ? null : new Result(usage, ended + (ended - started) * REST_PER_SCAN);
         return usage;

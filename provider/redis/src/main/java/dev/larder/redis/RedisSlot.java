@@ -192,7 +192,7 @@ final class RedisSlot implements Slot {
     }
 
     @Override
-    public boolean hasOwnTimeout() {
+    public boolean needsNewLife() {
         return change.action == Action.RETIME || take().ownTimeout();
     }
 

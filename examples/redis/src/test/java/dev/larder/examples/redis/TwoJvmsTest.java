@@ -14,7 +14,7 @@ class TwoJvmsTest {
     void twoJvmsOnTheModulePathLoseNoSaleAndHearEachOne() throws Exception {
         boolean installed = Stream.of(System.getenv("PATH").split(File.pathSeparator))
                 .anyMatch(directory -> new File(directory, "redis-server").canExecute());
-        if (!installed && !Boolean.getBoolean("larder.redis.required")) {
+        if (!installed && !Boolean.getBoolean("redis.required")) {
             String reason = "NOT RUN: the example with two JVMs needs redis-server on the PATH. Install it with"
                     + " 'apt-get install redis-server' or 'brew install redis'.";
             System.out.println(reason);

@@ -207,7 +207,7 @@ final class HeapSlot implements Slot {
     }
 
     @Override
-    public boolean hasOwnTimeout() {
+    public boolean needsNewLife() {
         return node.has(Node.OWN_TIMEOUT) || (node.has(Node.LEASED) && store.entries.clock.exact() >= node.deadline);
     }
 

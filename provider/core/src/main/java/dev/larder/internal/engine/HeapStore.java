@@ -293,7 +293,7 @@ public final class HeapStore implements Store, Background.Ticking {
     @Override
     public Usage usage() {
         long count = Math.max(0, entries.occupancy.entries());
-        return new Usage(count, weighed ? entries.occupancy.bytes() : sampleBytes(count), capacity.entriesThatFit());
+        return new Usage(count, weighed ? entries.occupancy.bytes() : sampleBytes(count));
     }
 
     @Override

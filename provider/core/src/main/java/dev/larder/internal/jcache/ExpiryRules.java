@@ -62,7 +62,7 @@ final class ExpiryRules implements Lifetimes {
         }
         if (slot.value() != null) {
             long life = custom == null ? update : ask(custom, false);
-            if (life != UNCHANGED || !slot.hasOwnTimeout()) {
+            if (life != UNCHANGED || !slot.needsNewLife()) {
                 return life;
             }
         }

@@ -70,7 +70,7 @@ public interface Slot extends AutoCloseable {
     void retime(long life);
 
     /** Whether a write cannot keep the live value's deadline: it is the entry's own, or has passed under a lease. */
-    boolean hasOwnTimeout();
+    boolean needsNewLife();
 
     /** The token of the running lease, or {@link #NO_LEASE}. */
     long lease();

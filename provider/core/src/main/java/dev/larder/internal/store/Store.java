@@ -38,17 +38,14 @@ public interface Store {
     Snapshot readEntry(Object key);
 
     /** As {@link #readEntry}, for an iterator: an access, but one that should not disturb the order of eviction. */
-    default @Nullable Snapshot visit(Object key) {
-        return readEntry(key);
-    }
+    @Nullable
+    Snapshot visit(Object key);
 
     /** The entry, without using it. */
     @Nullable
     Snapshot peek(Object key);
 
-    default boolean contains(Object key) {
-        return peek(key) != null;
-    }
+    boolean contains(Object key);
 
     /** True only if the key is present, and finding that out is cheaper than {@link #hold}. That counts as a use. */
     default boolean useIfSurelyPresent(Object key) {
@@ -68,9 +65,7 @@ public interface Store {
     Slot hold(Object key);
 
     /** Whether this thread holds the key, so that {@link #hold} would fail. */
-    default boolean isHeldByCaller(Object key) {
-        return false;
-    }
+    boolean isHeldByCaller(Object key);
 
     /** Takes distinct keys together, without deadlock, and gives their slots in the same order. */
     List<Slot> holdAll(List<?> keys);
@@ -124,10 +119,6 @@ public interface Store {
     /** Frees what this JVM holds. Shared entries stay unless {@code destroy} is set. The observer hears no more. */
     void close(boolean destroy);
 
-    /**
-     * What a store holds now.
-     *
-     * @param capacity about how many entries would fit, or 0 if that is unknown
-     */
-    record Usage(long entries, long bytes, long capacity) {}
+    /** What a store holds now. */
+    record Usage(long entries, long bytes) {}
 }

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Leaves a test class out, and says so, where there is no server; {@code larder.redis.required} fails it instead. */
+/** Leaves a test class out, and says so, where there is no server; {@code redis.required} fails it instead. */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
 @Inherited
@@ -25,7 +25,7 @@ public @interface NeedsRedis {
             String reason = context.getRequiredTestClass().getSimpleName()
                     + " needs redis-server 7 or later on the PATH. Install it with 'apt-get install redis-server'"
                     + " or 'brew install redis'.";
-            if (Boolean.getBoolean("larder.redis.required")) {
+            if (Boolean.getBoolean("redis.required")) {
                 throw new IllegalStateException(reason);
             }
             System.out.println("NOT RUN: " + reason);
