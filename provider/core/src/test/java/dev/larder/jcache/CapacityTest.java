@@ -416,4 +416,21 @@ class CapacityTest extends CacheTestBase {
             assertThat(cache.metrics().entries()).isEqualTo(8001);
         }
     }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void racingWritersFindRoomWhileTheClockMoves(boolean evicting) {
+        LarderCache<String, String> cache =
+                caches.create(strings().setMaxEntries(5).setEvictionEnabled(evicting));
+        cache.put("eternal", "v");
+
+        Race.run(4, thread -> {
+            for (int key = 0; key < 20_000; key++) {
+                cache.put(thread + "-" + key, "v", Duration.ofMillis(1));
+                advanceMillis(1);
+            }
+        });
+
+        assertThat(Caches.contents(cache)).containsOnlyKeys("eternal");
+    }
 }

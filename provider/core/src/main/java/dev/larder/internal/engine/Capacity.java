@@ -137,29 +137,29 @@ final class Capacity {
         return occupancy.entries() > maxEntries - maxEntries / 16 || occupancy.bytes() > room - room / 16;
     }
 
-    /** Tells whether any live entry had to go. */
+    /** False if the store is still too large, and has nothing that may go. */
     boolean shrinkTo(long byteLimit) {
-        boolean evicted = false;
         boolean mayHaveDue = expirer.mayHaveDue();
         while (isOver(byteLimit)) {
             mayHaveDue = mayHaveDue && expirer.expireDue(() -> isOver(byteLimit));
-            if (!mayHaveDue) {
-                if (!evicts || !evictOne(byteLimit)) {
-                    break;
-                }
-                evicted = true;
+            if (!mayHaveDue && !(evicts && evictOne(byteLimit))) {
+                return false;
             }
         }
-        return evicted;
+        return true;
     }
 
+    /** False if an entry has to go and none may. */
     private boolean evictOne(long byteLimit) {
         Node victim;
         Object value;
         // Deciding and uncounting under one lock keeps two writers from evicting for the same excess.
         queue.lock();
         try {
-            victim = isOver(byteLimit) ? queue.holdVictim() : null;
+            if (!isOver(byteLimit)) {
+                return true;
+            }
+            victim = queue.holdVictim();
             if (victim == null) {
                 return false;
             }
@@ -168,6 +168,9 @@ final class Capacity {
             queue.unlock();
         }
         entries.table.remove(victim);
+        if (share != null && byteLimit < maxBytes) {
+            share.warnOnce();
+        }
         observer.evicted(
                 victim.key, Objects.requireNonNull(value), victim instanceof Node.Weighed ? victim.weight() : -1);
         return true;

@@ -53,14 +53,20 @@ final class DeadlineIndex extends SpinLock {
                 bounds = unbounded(table.blockCount(hash));
                 segment.blockDue = bounds;
             }
-            bounds.accumulateAndGet(table.blockOf(hash, bounds.length()), due, Math::min);
-            if (due < segment.due) {
-                segment.due = due;
-                updateEarliest();
-            }
+            int block = table.blockOf(hash, bounds.length());
+            setBound(segment, bounds, block, Math.min(due, bounds.get(block)));
         } finally {
             segment.unlock();
         }
+    }
+
+    /** The block comes last, because a writer that finds its bound low enough trusts those above it to be. */
+    private void setBound(Segment segment, AtomicLongArray bounds, int block, long due) {
+        if (due < segment.due) {
+            segment.due = due;
+            updateEarliest();
+        }
+        bounds.set(block, due);
     }
 
     private static AtomicLongArray unbounded(int blocks) {
@@ -115,7 +121,7 @@ final class DeadlineIndex extends SpinLock {
                 least = keepDue(due, now);
                 return next;
             } finally {
-                bounds.set(block, least);
+                setBound(segment, bounds, block, least);
             }
         } finally {
             segment.unlock();

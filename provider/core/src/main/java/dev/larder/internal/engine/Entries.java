@@ -45,10 +45,11 @@ final class Entries {
             dropLeaseAndTimeout(node);
         }
         if (value != null) {
-            node.value = null;
+            // Uncounted first, so that a writer in need of room never finds a count with no entry behind it.
             if (node.deadline != Node.UNANNOUNCED) {
                 occupancy.add(-1, -node.weight());
             }
+            node.value = null;
         }
         return value;
     }

@@ -208,8 +208,8 @@ final class Expirer {
         if (!backlog.tryAdd(1, node.weight(), MOST_UNANNOUNCED, MOST_UNANNOUNCED_BYTES)) {
             return false;
         }
-        node.deadline = Node.UNANNOUNCED;
         entries.occupancy.add(-1, -node.weight());
+        node.deadline = Node.UNANNOUNCED;
         unannounced.add(new Unannounced(node, node.weight()));
         if (sweepers.compareAndSet(0, 1)) {
             Background.execute(this::runSweeper);

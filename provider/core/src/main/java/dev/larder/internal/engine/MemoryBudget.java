@@ -94,13 +94,9 @@ public final class MemoryBudget {
         }
 
         private boolean shed(long bytes) {
-            long before = capacity.bytes();
-            boolean evicted = capacity.shrinkTo(before - bytes);
+            boolean shrunk = capacity.shrinkTo(capacity.bytes() - bytes);
             report();
-            if (evicted) {
-                warnOnce();
-            }
-            return evicted || capacity.bytes() < before;
+            return shrunk;
         }
 
         void warnOnce() {
