@@ -139,10 +139,8 @@ final class Capacity {
 
     /** False if the store is still too large, and has nothing that may go. */
     boolean shrinkTo(long byteLimit) {
-        boolean mayHaveDue = expirer.mayHaveDue();
         while (isOver(byteLimit)) {
-            mayHaveDue = mayHaveDue && expirer.expireDue(() -> isOver(byteLimit));
-            if (!mayHaveDue && !(evicts && evictOne(byteLimit))) {
+            if (!expirer.expireDue(() -> isOver(byteLimit)) && !(evicts && evictOne(byteLimit))) {
                 return false;
             }
         }

@@ -29,7 +29,7 @@ final class Expirer {
     /** Away from where the background starts, so that the two do not compete for one segment. */
     private static final long WRITERS_START = Table.END / 4 * 3;
 
-    private static final int SEARCH_ROUNDS = 64;
+    private static final int SEARCH_ROUNDS = 8;
     private static final int MOST_SWEEPERS = 64;
     private static final int MOST_UNANNOUNCED = 1024;
     private static final long MOST_UNANNOUNCED_BYTES = Runtime.getRuntime().maxMemory() / 64;
@@ -41,6 +41,7 @@ final class Expirer {
     private final Queue<Unannounced> unannounced = new ConcurrentLinkedQueue<>();
     private final Occupancy backlog = new Occupancy();
     private final Set<Thread> sweeping = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger expiries = new AtomicInteger();
     private final AtomicInteger sweepers = new AtomicInteger();
 
     private volatile boolean synchronousListeners;
@@ -65,8 +66,14 @@ final class Expirer {
     /** Brings a node that this thread holds up to the given time. */
     void settle(Node node, long now) {
         if (decideExpiry(node, now)) {
-            observer.expired(node.key, Objects.requireNonNull(entries.empty(node)));
+            observer.expired(node.key, takeExpired(node));
         }
+    }
+
+    private Object takeExpired(Node node) {
+        Object value = Objects.requireNonNull(entries.empty(node));
+        expiries.incrementAndGet();
+        return value;
     }
 
     /** Ends a lapsed lease, and tells whether the value has to go. No read renews it after that. */
@@ -91,40 +98,35 @@ final class Expirer {
         }
     }
 
-    boolean mayHaveDue() {
-        long earliest = deadlines.earliest();
-        return earliest != Node.NO_DEADLINE && entries.clock.against(earliest) >= earliest;
-    }
-
     /**
      * Frees due entries for a writer, for as long as it needs room, going on where the last writer stopped.
      *
-     * @return whether the need was met
+     * @return whether the caller should look again, because the need was met or more may be due
      */
     boolean expireDue(BooleanSupplier needed) {
-        // Entries may fall due while this thread searches, or waits for a core.
+        // Other writers take the room that is freed, and entries fall due while this thread waits for a core. So it
+        // gives up only if the need was there before and after a look that found nothing, and nothing expired between.
+        int before = expiries.get();
         long searchedAt = -1;
-        for (int round = 0; round < SEARCH_ROUNDS; round++) {
-            long now = entries.clock.exact();
-            if (now == searchedAt || now < deadlines.earliest()) {
+        for (int round = 0; round < SEARCH_ROUNDS && needed.getAsBoolean() && expiries.get() == before; round++) {
+            long earliest = deadlines.earliest();
+            long now = earliest == Node.NO_DEADLINE ? -1 : entries.clock.against(earliest);
+            if (now == searchedAt || now < earliest) {
                 break;
             }
-            if (expireDue(now, needed)) {
-                return true;
-            }
+            expireDue(now, needed);
             searchedAt = now;
         }
-        return !needed.getAsBoolean();
+        return !needed.getAsBoolean() || expiries.get() != before;
     }
 
-    private boolean expireDue(long now, BooleanSupplier needed) {
+    private void expireDue(long now, BooleanSupplier needed) {
         long start = resumeAt;
         long stop = sweep(start, now, now, needed, false);
         if (stop == Table.END && start != 0) {
             stop = sweep(0, now, now, needed, false);
         }
         resumeAt = stop == Table.END ? WRITERS_START : stop;
-        return stop != Table.END;
     }
 
     /** Visits the blocks from a position on that may be due by the horizon, and returns where it stopped. */
@@ -175,7 +177,7 @@ final class Expirer {
             if (!background && synchronousListeners && leaveToBackground(node)) {
                 return;
             }
-            Object value = Objects.requireNonNull(entries.empty(node));
+            Object value = takeExpired(node);
             node.passTo(Waits.currentThread());
             observer.expired(node.key, value);
         } finally {
@@ -209,6 +211,7 @@ final class Expirer {
             return false;
         }
         entries.occupancy.add(-1, -node.weight());
+        expiries.incrementAndGet();
         node.deadline = Node.UNANNOUNCED;
         unannounced.add(new Unannounced(node, node.weight()));
         if (sweepers.compareAndSet(0, 1)) {
