@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 /**
  * Lincheck runs each group of operations on several threads, and looks for a result that no order of them explains.
  *
- * <p>With {@code -Dlarder.lincheck.model-checking=true} it chooses the interleavings itself, which searches deeper. That
+ * <p>With {@code -Dlincheck.model-checking=true} it chooses the interleavings itself, which searches deeper. That
  * is not the default, because it cannot schedule Larder's background threads and may mistake their work for a hang.
  */
 class LinearizabilityTest {
@@ -65,7 +65,7 @@ class LinearizabilityTest {
 
     private static void check(Class<?> cache, Class<?> model) {
         Options<?, ?> options =
-                Boolean.getBoolean("larder.lincheck.model-checking") ? new ModelCheckingOptions() : new StressOptions();
+                Boolean.getBoolean("lincheck.model-checking") ? new ModelCheckingOptions() : new StressOptions();
         options.sequentialSpecification(model)
                 .threads(2)
                 .actorsBefore(3)

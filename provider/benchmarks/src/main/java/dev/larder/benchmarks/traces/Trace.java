@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import javax.cache.Cache;
 import org.tukaani.xz.XZInputStream;
 
-/** Recorded requests, which are replayed as a get and, after a miss, a put. */
+/** Recorded requests, which are replayed as a get and, after a miss, a putIfAbsent. */
 record Trace(String name, List<Integer> requests, int distinctKeys) {
     private static final String EXTENSION = ".trace.xz";
 
@@ -83,10 +83,9 @@ record Trace(String name, List<Integer> requests, int distinctKeys) {
         int hits = 0;
         for (int next = cursor.getAndIncrement(); next < requests.size(); next = cursor.getAndIncrement()) {
             Integer key = requests.get(next);
-            if (cache.get(key) != null) {
+            // If two threads miss one key together, the second request is a hit in the recorded order.
+            if (cache.get(key) != null || !cache.putIfAbsent(key, key)) {
                 hits++;
-            } else {
-                cache.put(key, key);
             }
         }
         return hits;
