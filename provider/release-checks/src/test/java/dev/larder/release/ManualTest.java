@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,6 +50,25 @@ class ManualTest {
             assertThat(fence.getLiteral().stripTrailing())
                     .as("%s in %s", marker.group(), page)
                     .isEqualTo(region(ROOT.resolve(marker.group(1)), marker.group(2)));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyRelativeLinkLeadsToAFileOrHeading(String page) throws IOException {
+        Path file = ROOT.resolve(page);
+        for (String destination : Page.read(file).destinations()) {
+            URI link = URI.create(destination);
+            if (link.isAbsolute()) {
+                continue;
+            }
+            Path target = link.getPath().isEmpty() ? file : file.resolveSibling(link.getPath());
+            assertThat(target).as("%s links to %s", page, link).exists();
+            if (link.getFragment() != null) {
+                assertThat(Page.read(target).anchors())
+                        .as("%s links to %s", page, link)
+                        .contains(link.getFragment());
+            }
         }
     }
 
