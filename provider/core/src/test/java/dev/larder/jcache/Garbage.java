@@ -2,8 +2,10 @@ package dev.larder.jcache;
 
 import static dev.larder.testing.Task.eventually;
 
+import java.io.ObjectStreamClass;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 
 /** Checks that nothing holds an object any more. */
@@ -15,6 +17,8 @@ final class Garbage {
 
     static void assertCollected(WeakReference<?> reference) {
         eventually().pollInterval(Duration.ofMillis(150)).until(() -> {
+            // JDK serialization keeps a class whose soft reference was cleared, until it next describes one.
+            ObjectStreamClass.lookup(BitSet.class);
             System.gc();
             return reference.refersTo(null);
         });
