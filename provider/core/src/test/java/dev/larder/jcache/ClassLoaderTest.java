@@ -29,7 +29,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keys and values whose classes come from an application's own class loader. */
 class ClassLoaderTest extends CacheTestBase {
-    public record Shared(int id) implements Serializable {}
+    /** Its methods are spelt out because JDK 17 keeps the class of a record whose generated equals has run. */
+    public record Shared(int id) implements Serializable {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Shared that && id == that.id;
+        }
+
+        @Override
+        public int hashCode() {
+            return id;
+        }
+    }
 
     public static final class Plain implements Serializable {
         private static final long serialVersionUID = 1L;
