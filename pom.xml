@@ -22,6 +22,7 @@
     <module>provider/annotations</module>
     <module>provider/micrometer</module>
     <module>provider/redis</module>
+    <module>provider/redis-launcher</module>
     <module>provider/release-checks</module>
     <module>provider/benchmarks</module>
     <module>tck-runner</module>
@@ -80,6 +81,11 @@
       <dependency>
         <groupId>dev.larder</groupId>
         <artifactId>larder-redis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.larder</groupId>
+        <artifactId>larder-redis-launcher</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -16,6 +16,11 @@
       <groupId>dev.larder</groupId>
       <artifactId>larder-redis</artifactId>
     </dependency>
+    <!-- Only starts a throwaway server. An application has a server already, and leaves this out. -->
+    <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-redis-launcher</artifactId>
+    </dependency>
   </dependencies>
 
   <profiles>

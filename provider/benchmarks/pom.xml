@@ -35,6 +35,10 @@
       <artifactId>larder-redis</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-redis-launcher</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

@@ -23,6 +23,11 @@
       <version>${lettuce.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-redis-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.3.0</version>

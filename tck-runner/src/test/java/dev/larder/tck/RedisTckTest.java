@@ -1,14 +1,14 @@
 package dev.larder.tck;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.Assume.assumeTrue;
 
-import java.io.IOException;
+import dev.larder.launcher.RedisProcess;
 import javax.cache.CacheManager;
 import javax.cache.Caching;
 import javax.cache.configuration.MutableConfiguration;
+import org.junit.AfterClass;
 import org.junit.BeforeClass;
-import org.junit.ClassRule;
-import org.junit.rules.TestRule;
 import org.junit.runner.RunWith;
 
 /** The TCK with every cache on Redis. The tests that ask for store-by-reference do not apply: Redis refuses it. */
@@ -20,26 +20,30 @@ import org.junit.runner.RunWith;
             "org.jsr107.tck.TypesTest#simpleAPINoGenericsAndNoTypeEnforcementStoreByReference"
         })
 public class RedisTckTest {
-    private static final RedisServer REDIS = new RedisServer();
-
-    @ClassRule
-    public static TestRule server() {
-        return REDIS;
-    }
+    private static RedisProcess redis;
 
     @BeforeClass
-    public static void start() throws IOException {
-        System.setProperty("larder.defaults.redis.uri", REDIS.uri());
+    public static void start() {
+        RedisProcess.reasonToSkip(RedisTckTest.class).ifPresent(reason -> assumeTrue(reason, false));
+        redis = RedisProcess.start();
+        System.setProperty("larder.defaults.redis.uri", redis.uri());
         System.setProperty("larder.defaults.redis.allowed-packages", "domain,org.jsr107.tck");
         requireCachesOnTheServer();
         ContainerBeans.startGuice();
     }
 
+    @AfterClass
+    public static void stop() {
+        if (redis != null) {
+            redis.close();
+        }
+    }
+
     /** The TCK would pass just as well if the settings were ignored and the caches stayed in this JVM. */
-    private static void requireCachesOnTheServer() throws IOException {
+    private static void requireCachesOnTheServer() {
         try (CacheManager manager = Caching.getCachingProvider().getCacheManager()) {
             manager.createCache("probe", new MutableConfiguration<>()).put("key", "value");
-            assertThat(REDIS.keyCount()).as("keys on the server").isPositive();
+            assertThat(redis.keys("*")).as("keys on the server").isNotEmpty();
             manager.destroyCache("probe");
         }
     }

@@ -3,12 +3,12 @@ package dev.larder.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.larder.launcher.RedisProcess;
 import dev.larder.redis.testing.Cluster;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.NeedsRedis;
 import dev.larder.redis.testing.Nodes;
 import dev.larder.redis.testing.Recorder;
-import dev.larder.redis.testing.RedisProcess;
 import dev.larder.redis.testing.Threads;
 import java.util.List;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.larder.redis;
 
 import dev.larder.LarderCache;
 import dev.larder.LarderConfiguration;
+import dev.larder.launcher.RedisProcess;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.NeedsRedis;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.RedisProcess;
 import java.time.Duration;
 import javax.cache.Cache;
 import org.junit.jupiter.api.AutoClose;
@@ -48,8 +48,8 @@ abstract class OnOwnServer {
     /** Reads the key until a read no longer reaches the server. */
     static <K> void awaitLocalCopy(RedisProcess server, Cache<K, ?> cache, K key) {
         Eventually.until(() -> {
-            String before = server.info("cmdstat_mget");
-            return cache.get(key) != null && before.equals(server.info("cmdstat_mget"));
+            long before = server.calls("mget");
+            return cache.get(key) != null && server.calls("mget") == before;
         });
     }
 }

@@ -1,9 +1,9 @@
 package dev.larder.redis;
 
 import dev.larder.LarderConfiguration;
+import dev.larder.launcher.RedisProcess;
 import dev.larder.redis.testing.NeedsRedis;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.RedisProcess;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 

@@ -3,10 +3,10 @@ package dev.larder.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.larder.launcher.RedisProcess;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
 import dev.larder.redis.testing.Recorder;
-import dev.larder.redis.testing.RedisProcess;
 import java.time.Duration;
 import java.util.List;
 import javax.cache.Cache;

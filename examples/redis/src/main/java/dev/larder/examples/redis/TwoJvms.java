@@ -1,8 +1,7 @@
 package dev.larder.examples.redis;
 
+import dev.larder.launcher.RedisProcess;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +16,6 @@ import javax.cache.event.CacheEntryUpdatedListener;
 
 /** Two shops in two JVMs sell from one stock, on a {@code redis-server} from the PATH that lasts for the run. */
 public final class TwoJvms {
-    private static final String HOST = "127.0.0.1";
     private static final int DELIVERY = 1000;
     private static final int OWN_SALES = 200;
 
@@ -28,18 +26,9 @@ public final class TwoJvms {
     }
 
     static void run(Consumer<String> report) throws IOException, InterruptedException {
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
-        Process server = new ProcessBuilder("redis-server", "--bind", HOST, "--port", "" + port, "--save", "").start();
-        try (CacheManager manager = Caching.getCachingProvider().getCacheManager()) {
-            if (server.inputReader().lines().noneMatch(line -> line.contains("Ready to accept connections"))) {
-                throw new IOException("redis-server ended before it was ready");
-            }
-            trade(manager, "redis://" + HOST + ":" + port, report);
-        } finally {
-            server.destroy();
+        try (RedisProcess server = RedisProcess.start();
+                CacheManager manager = Caching.getCachingProvider().getCacheManager()) {
+            trade(manager, server.uri(), report);
         }
     }
 

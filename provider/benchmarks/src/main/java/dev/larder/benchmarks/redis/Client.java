@@ -28,7 +28,8 @@ record Client(
         Function<String, @Nullable String> get,
         BiConsumer<String, String> put,
         Function<Set<String>, Object> getAll,
-        Consumer<Map<String, String>> putAll) {
+        Consumer<Map<String, String>> putAll,
+        Consumer<Set<String>> removeAll) {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final String CACHE = "benchmark";
 
@@ -60,15 +61,19 @@ record Client(
                 .createCache(CACHE, RedissonConfiguration.fromInstance(client, standard)));
     }
 
-    /** {@code GET}, {@code SET}, {@code MGET} and {@code MSET} on one shared connection, with no rules of a cache. */
+    /** {@code GET}, {@code SET}, {@code MGET}, {@code MSET} and {@code DEL} on one connection, with no rules of a cache. */
     static Client lettuce(String uri, Resources resources) {
         RedisCommands<String, String> commands =
                 resources.closeLater(RedisClient.create(uri)).connect().sync();
         return new Client(
-                commands::get, commands::set, keys -> commands.mget(keys.toArray(String[]::new)), commands::mset);
+                commands::get,
+                commands::set,
+                keys -> commands.mget(keys.toArray(String[]::new)),
+                commands::mset,
+                keys -> commands.del(keys.toArray(String[]::new)));
     }
 
     private static Client of(Cache<String, String> cache) {
-        return new Client(cache::get, cache::put, cache::getAll, cache::putAll);
+        return new Client(cache::get, cache::put, cache::getAll, cache::putAll, cache::removeAll);
     }
 }

@@ -11,6 +11,7 @@ import dev.larder.benchmarks.harness.Results.Line;
 import dev.larder.benchmarks.harness.Row;
 import dev.larder.benchmarks.harness.Suite;
 import dev.larder.benchmarks.harness.Table;
+import dev.larder.launcher.RedisProcess;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,9 @@ public final class RedisSuite implements Suite {
                 get,
                 row(PUT, RedisSuite::put),
                 row("getAll of " + BULK, RedisSuite::getAll).threads(1),
-                row("putAll of " + BULK, RedisSuite::putAll).threads(1));
+                row("putAll of " + BULK, RedisSuite::putAll).threads(1),
+                row("putAll and removeAll of " + BULK, RedisSuite::putAndRemoveAll)
+                        .threads(1));
     }
 
     private static Row row(String name, Function<Client, Operation> work) {
@@ -122,6 +125,16 @@ public final class RedisSuite implements Suite {
         };
     }
 
+    /** On keys of its own, because the other rows need theirs to stay. */
+    private static Operation putAndRemoveAll(Client client) {
+        Map<String, String> entries = bulk(ENTRIES / BULK);
+        return step -> {
+            client.putAll().accept(entries);
+            client.removeAll().accept(entries.keySet());
+            return null;
+        };
+    }
+
     private static String[] zipfKeys() {
         String[] keys = IntStream.range(0, ENTRIES).mapToObj(RedisSuite::key).toArray(String[]::new);
         return IntStream.of(Access.ZIPF.ids(ENTRIES))
@@ -130,11 +143,13 @@ public final class RedisSuite implements Suite {
     }
 
     private static List<Map<String, String>> bulks() {
-        return IntStream.range(0, ENTRIES / BULK)
-                .mapToObj(bulk -> IntStream.range(bulk * BULK, (bulk + 1) * BULK)
-                        .boxed()
-                        .collect(Collectors.toMap(RedisSuite::key, index -> VALUE)))
-                .toList();
+        return IntStream.range(0, ENTRIES / BULK).mapToObj(RedisSuite::bulk).toList();
+    }
+
+    private static Map<String, String> bulk(int number) {
+        return IntStream.range(number * BULK, (number + 1) * BULK)
+                .boxed()
+                .collect(Collectors.toMap(RedisSuite::key, index -> VALUE));
     }
 
     private static String key(int index) {
@@ -143,7 +158,7 @@ public final class RedisSuite implements Suite {
 
     @Override
     public void run(Bench bench) throws IOException {
-        try (LoopbackServer server = LoopbackServer.start()) {
+        try (RedisProcess server = RedisProcess.start()) {
             bench.report(table(bench.time(rows(), "-D" + URI_PROPERTY + "=" + server.uri())));
         }
     }

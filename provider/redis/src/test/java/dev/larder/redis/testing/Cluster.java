@@ -1,5 +1,6 @@
 package dev.larder.redis.testing;
 
+import dev.larder.launcher.RedisProcess;
 import java.util.ArrayList;
 import java.util.List;
 

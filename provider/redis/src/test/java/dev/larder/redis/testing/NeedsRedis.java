@@ -1,5 +1,6 @@
 package dev.larder.redis.testing;
 
+import dev.larder.launcher.RedisProcess;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Inherited;
 import java.lang.annotation.Retention;
@@ -19,17 +20,9 @@ public @interface NeedsRedis {
     final class Condition implements ExecutionCondition {
         @Override
         public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
-            if (RedisProcess.isInstalled()) {
-                return ConditionEvaluationResult.enabled("redis-server is on the PATH");
-            }
-            String reason = context.getRequiredTestClass().getSimpleName()
-                    + " needs redis-server 7 or later on the PATH. Install it with 'apt-get install redis-server'"
-                    + " or 'brew install redis'.";
-            if (Boolean.getBoolean("redis.required")) {
-                throw new IllegalStateException(reason);
-            }
-            System.out.println("NOT RUN: " + reason);
-            return ConditionEvaluationResult.disabled(reason);
+            return RedisProcess.reasonToSkip(context.getRequiredTestClass())
+                    .map(ConditionEvaluationResult::disabled)
+                    .orElse(ConditionEvaluationResult.enabled("redis-server is on the PATH"));
         }
     }
 }

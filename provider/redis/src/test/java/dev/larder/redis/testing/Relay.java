@@ -2,6 +2,7 @@ package dev.larder.redis.testing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.larder.launcher.RedisProcess;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -1,30 +1,35 @@
-package dev.larder.redis.testing;
+package dev.larder.launcher;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A real {@code redis-server} of a test's own, on a free loopback port. */
+/** A {@code redis-server} from the PATH, on a free loopback port. It ends when it is closed, or else with this JVM. */
 public final class RedisProcess implements AutoCloseable {
     public static final String HOST = "127.0.0.1";
 
     private static final String PROGRAM = "redis-server";
+    private static final String MISSING = " needs redis-server 7 or later on the PATH. Install it with"
+            + " 'apt-get install redis-server' or 'brew install redis'.";
+    private static final Duration LONGEST_START = Duration.ofSeconds(40);
+    private static final Duration POLL = Duration.ofMillis(10);
     private static final Set<Process> RUNNING = ConcurrentHashMap.newKeySet();
 
     static {
@@ -37,6 +42,9 @@ public final class RedisProcess implements AutoCloseable {
     private Process process;
 
     private RedisProcess(List<String> settings, String... flags) {
+        if (!isInstalled()) {
+            throw new IllegalStateException("This program" + MISSING);
+        }
         try {
             directory = Files.createTempDirectory("larder-redis");
             List<String> lines = new ArrayList<>(List.of("bind " + HOST, "port " + port));
@@ -47,7 +55,7 @@ public final class RedisProcess implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         command.addAll(List.of(flags));
-        restart();
+        process = launch();
     }
 
     /** Starts a server that keeps nothing on disk, with these lines in its configuration. */
@@ -60,8 +68,24 @@ public final class RedisProcess implements AutoCloseable {
         return new RedisProcess(List.of(settings), "--sentinel");
     }
 
-    static boolean isInstalled() {
-        return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
+    /**
+     * Why a test cannot run, which is also printed, or nothing if there is a server to start. With the system property
+     * {@code redis.required}, a missing server is a failure instead.
+     */
+    public static Optional<String> reasonToSkip(Class<?> test) {
+        if (isInstalled()) {
+            return Optional.empty();
+        }
+        String reason = test.getSimpleName() + MISSING;
+        if (Boolean.getBoolean("redis.required")) {
+            throw new IllegalStateException(reason);
+        }
+        System.out.println("NOT RUN: " + reason);
+        return Optional.of(reason);
+    }
+
+    private static boolean isInstalled() {
+        return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
                 .anyMatch(directory -> new File(directory, PROGRAM).canExecute());
     }
 
@@ -83,18 +107,26 @@ public final class RedisProcess implements AutoCloseable {
 
     /** Starts the server, empty, on the same port. */
     public void restart() {
-        File log = directory.resolve("log").toFile();
+        process = launch();
+    }
+
+    private Process launch() {
+        Path log = directory.resolve("log");
         try {
-            process = new ProcessBuilder(command)
+            Process started = new ProcessBuilder(command)
                     .directory(directory.toFile())
                     .redirectErrorStream(true)
-                    .redirectOutput(log)
+                    .redirectOutput(log.toFile())
                     .start();
-            RUNNING.add(process);
-            Eventually.until(() -> !process.isAlive() || answers());
-            if (!process.isAlive()) {
-                throw new IllegalStateException("redis-server ended: " + Files.readString(log.toPath()));
+            RUNNING.add(started);
+            long since = System.nanoTime();
+            while (!answers()) {
+                if (!started.isAlive() || System.nanoTime() - since > LONGEST_START.toNanos()) {
+                    throw new IllegalStateException("redis-server did not start: " + Files.readString(log));
+                }
+                LockSupport.parkNanos(POLL.toNanos());
             }
+            return started;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -134,31 +166,22 @@ public final class RedisProcess implements AutoCloseable {
     }
 
     /** Runs a command past the code under test. Each char of a word or of the reply is one byte; errors are text. */
-    public Object call(Object... words) {
-        StringBuilder request = new StringBuilder("*" + words.length + "\r\n");
-        for (Object word : words) {
-            request.append('$')
-                    .append(word.toString().length())
-                    .append("\r\n")
-                    .append(word)
-                    .append("\r\n");
-        }
-        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-            socket.setSoTimeout(30_000);
-            socket.getOutputStream().write(request.toString().getBytes(ISO_8859_1));
-            return readReply(new DataInputStream(new BufferedInputStream(socket.getInputStream())));
+    public @Nullable Object call(Object... words) {
+        try {
+            return Protocol.call(port, words);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     public List<String> keys(String pattern) {
-        return ((List<?>) call("KEYS", pattern)).stream().map(String::valueOf).toList();
+        return ((List<?>) requireNonNull(call("KEYS", pattern)))
+                .stream().map(String::valueOf).toList();
     }
 
     /** The value of a field of {@code INFO}, or an empty text. */
     public String info(String field) {
-        return call("INFO", "everything")
+        return requireNonNull(call("INFO", "everything"))
                 .toString()
                 .lines()
                 .filter(line -> line.startsWith(field + ":"))
@@ -167,29 +190,10 @@ public final class RedisProcess implements AutoCloseable {
                 .orElse("");
     }
 
-    private static Object readReply(DataInputStream input) throws IOException {
-        int type = input.readByte();
-        StringBuilder text = new StringBuilder();
-        for (int next = input.readByte(); next != '\n'; next = input.readByte()) {
-            text.append((char) next);
-        }
-        String line = text.toString().strip();
-        if (type == ':') {
-            return Long.parseLong(line);
-        } else if (type != '$' && type != '*') {
-            return line;
-        }
-        int length = Integer.parseInt(line);
-        if (length < 0) {
-            return null;
-        } else if (type == '$') {
-            return new String(input.readNBytes(length + 2), 0, length, ISO_8859_1);
-        }
-        List<Object> items = new ArrayList<>();
-        while (items.size() < length) {
-            items.add(readReply(input));
-        }
-        return items;
+    /** How often the server has run this command, in scripts too, since {@code CONFIG RESETSTAT}. */
+    public long calls(String name) {
+        String statistics = info("cmdstat_" + name);
+        return statistics.isEmpty() ? 0 : Long.parseLong(statistics.split("[=,]", -1)[1]);
     }
 
     @Override
