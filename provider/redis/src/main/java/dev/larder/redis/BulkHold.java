@@ -1,35 +1,44 @@
 package dev.larder.redis;
 
 import dev.larder.internal.store.Slot;
-import dev.larder.redis.connection.Call;
-import dev.larder.redis.connection.Reply;
+import dev.larder.redis.Holds.Grant;
+import dev.larder.redis.Partitions.Batch;
 import dev.larder.redis.format.EntryId;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Takes many keys together. It asks for all in one round trip; if one is held, it lets the later ones go and waits for
- * each in turn. Every node waits in the order of the ids, so bulk calls never wait for each other in a circle.
+ * each in turn. Every node waits in the order of partitions and ids, so bulk calls never wait for each other in a circle.
  */
 final class BulkHold {
-    private record Asked(RedisSlot slot, long token, Call call) {}
+    /** Fewer than in other scripts, because a hold copies the value and sends it back. */
+    private static final int BATCH = 32;
 
-    private BulkHold() {}
+    private final RedisStore store;
+    private final BitSet partitionsWithRoom = new BitSet();
+
+    private BulkHold(RedisStore store) {
+        this.store = store;
+    }
 
     static List<Slot> take(RedisStore store, List<?> keys) {
         List<EntryId> ids = keys.stream().map(store.encoding::idOf).toList();
         List<Slot> keyLocks = store.keyLocks.holdAll(ids);
-        BitSet partitionsWithRoom = new BitSet();
+        BulkHold bulk = new BulkHold(store);
         List<RedisSlot> slots = new ArrayList<>();
         for (int i = 0; i < ids.size(); i++) {
-            slots.add(new RedisSlot(store, keys.get(i), ids.get(i), keyLocks.get(i), partitionsWithRoom));
+            slots.add(new RedisSlot(store, keys.get(i), ids.get(i), keyLocks.get(i), bulk));
         }
+        Comparator<EntryId> order = Comparator.comparingInt(store.partitions::of);
         try {
-            takeInOrder(
-                    store.holds,
-                    slots.stream().sorted(Comparator.comparing(RedisSlot::id)).toList());
+            bulk.takeInOrder(slots.stream()
+                    .sorted(Comparator.comparing(RedisSlot::id, order.thenComparing(Comparator.naturalOrder())))
+                    .toList());
         } catch (RuntimeException | Error e) {
             Slot.closeAll(slots);
             throw e;
@@ -37,24 +46,32 @@ final class BulkHold {
         return List.copyOf(slots);
     }
 
-    private static void takeInOrder(Holds holds, List<RedisSlot> slots) {
-        List<Asked> questions = new ArrayList<>();
-        for (RedisSlot slot : slots) {
-            long token = Holds.newToken();
-            questions.add(new Asked(slot, token, holds.ask(slot.id(), token)));
-        }
+    private void takeInOrder(List<RedisSlot> slots) {
+        long token = Holds.newToken();
+        List<Batch> batches =
+                store.partitions.batches(slots.stream().map(RedisSlot::id).toList(), BATCH);
+        List<Supplier<List<Grant>>> answers =
+                batches.stream().map(batch -> store.holds.ask(batch, token)).toList();
+        Iterator<RedisSlot> untaken = slots.iterator();
         boolean inOrder = true;
-        for (Asked asked : questions) {
-            Reply reply = asked.call().await();
-            if (holds.granted(asked.slot().id(), asked.token(), reply)) {
-                asked.slot().adopt(asked.token(), reply);
-                if (!inOrder) {
-                    asked.slot().letGo();
-                }
+        for (int i = 0; i < batches.size(); i++) {
+            List<EntryId> asked = batches.get(i).ids();
+            List<Grant> grants = answers.get(i).get();
+            if (inOrder) {
+                grants.forEach(grant -> untaken.next().adopt(grant));
+                inOrder = grants.size() == asked.size();
             } else {
-                inOrder = false;
+                asked.subList(0, grants.size()).forEach(id -> store.commits.release(id, token));
             }
         }
-        slots.forEach(RedisSlot::beforeUserCode);
+        untaken.forEachRemaining(RedisSlot::beforeUserCode);
+    }
+
+    /** Runs the check, which throws if there is no room, unless the partition has passed it during this call. */
+    void checkRoomOnce(int partition, Runnable check) {
+        if (!partitionsWithRoom.get(partition)) {
+            check.run();
+            partitionsWithRoom.set(partition);
+        }
     }
 }

@@ -1,15 +1,12 @@
 package dev.larder.redis;
 
-import dev.larder.redis.connection.Request;
 import dev.larder.redis.format.EntryId;
-import java.nio.ByteBuffer;
 
 /** What one operation does to an entry, gathered so that {@code commit.lua} applies it in one step. */
 final class Change {
     static final long NO_HOLD = 0;
 
     private static final byte[] NO_PAYLOAD = {};
-    private static final int PACKED_BYTES = 2 + 6 * Long.BYTES;
 
     /** The numbers are the script's. */
     enum Action {
@@ -19,10 +16,27 @@ final class Change {
         ACCESS(3),
         RETIME(4);
 
-        private final byte number;
+        private final int number;
 
         Action(int number) {
-            this.number = (byte) number;
+            this.number = number;
+        }
+    }
+
+    /** All of a change but its entry and payload. Changes with equal terms can go in one script. */
+    record Terms(
+            long hold,
+            Action action,
+            long life,
+            boolean ownTimeout,
+            long version,
+            long written,
+            long lock,
+            long lockLength,
+            boolean needsRoom) {
+        /** In the order in which {@code plain-commit.lua} reads them. */
+        long[] arguments(long node) {
+            return new long[] {node, hold, action.number, life, ownTimeout ? 1 : 0, version, written, lock, lockLength};
         }
     }
 
@@ -52,7 +66,7 @@ final class Change {
 
     long lockLength;
 
-    /** Runs once the change is known to have met a value. */
+    /** Runs once the change is known to have removed a value. */
     Runnable ifPresent = () -> {};
 
     Change(EntryId id) {
@@ -69,20 +83,8 @@ final class Change {
         return action == Action.KEEP && lock == Scripts.UNCHANGED;
     }
 
-    boolean needsRoom() {
-        return action == Action.SET && !reserved;
-    }
-
-    void addTo(Request request) {
-        ByteBuffer packed = ByteBuffer.allocate(PACKED_BYTES)
-                .putLong(hold)
-                .put(action.number)
-                .putLong(life)
-                .put((byte) (ownTimeout ? 1 : 0))
-                .putLong(version)
-                .putLong(written)
-                .putLong(lock)
-                .putLong(lockLength);
-        request.add(packed.array()).add(payload);
+    Terms terms() {
+        boolean needsRoom = action == Action.SET && !reserved;
+        return new Terms(hold, action, life, ownTimeout, version, written, lock, lockLength, needsRoom);
     }
 }

@@ -5,16 +5,17 @@ import dev.larder.internal.store.StoreException;
 import dev.larder.redis.connection.Call;
 import dev.larder.redis.connection.Reply;
 import dev.larder.redis.connection.Request;
+import dev.larder.redis.connection.Script;
 import dev.larder.redis.format.EntryId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Takes changes to the server, and deals with what comes of each. The changes of one list share a partition. */
+/** Takes changes to the server, and deals with what comes of each. The changes of one list share a partition and their terms, and are to distinct entries. */
 final class Commits {
     private static final long HOLD_LOST = 0;
     private static final long HELD_BY_ANOTHER = 1;
-    private static final long HAD_VALUE = 3;
+    private static final long REMOVED_VALUE = 3;
 
     private final RedisStore store;
     private final Partitions partitions;
@@ -26,21 +27,16 @@ final class Commits {
         this.writesThrough = writesThrough;
     }
 
-    /** Gives whether there was a value. */
+    /** Gives whether it removed a value. */
     boolean apply(Change change) {
         List<Change> changes = List.of(change);
-        return finish(change, receive(changes, () -> partitions.call(partitions.of(change.id), request(changes))), 0);
+        return finish(changes, receive(changes, () -> call(changes)));
     }
 
     /** Sends the changes, and gives what waits for them. */
     Runnable send(List<Change> changes) {
-        Call call = partitions.send(partitions.of(changes.get(0).id), request(changes));
-        return () -> {
-            Reply reply = receive(changes, () -> Partitions.checked(call.await()));
-            for (int i = 0; i < changes.size(); i++) {
-                finish(changes.get(i), reply, i);
-            }
-        };
+        Call call = partitions.send(partitionOf(changes), request(changes));
+        return () -> finish(changes, receive(changes, () -> Partitions.checked(call.await())));
     }
 
     /** No one waits for this: the link keeps it ahead of this node's next request, and a hold lapses in any case. */
@@ -52,16 +48,23 @@ final class Commits {
         }
     }
 
+    private Reply call(List<Change> changes) {
+        return partitions.call(partitionOf(changes), request(changes));
+    }
+
+    private int partitionOf(List<Change> changes) {
+        return partitions.of(changes.get(0).id);
+    }
+
     private Request request(List<Change> changes) {
         List<EntryId> ids = new ArrayList<>(changes.size());
-        boolean needsRoom = false;
-        for (Change change : changes) {
-            ids.add(change.id);
-            needsRoom |= change.needsRoom();
+        changes.forEach(change -> ids.add(change.id));
+        Change.Terms terms = changes.get(0).terms();
+        Script script = terms.needsRoom() ? Scripts.COMMIT_IF_ROOM : Scripts.COMMIT;
+        Request request = partitions.script(script, partitionOf(changes), ids, terms.arguments(store.node));
+        if (terms.action() == Change.Action.SET) {
+            changes.forEach(change -> request.add(change.payload));
         }
-        Request request = partitions.script(
-                needsRoom ? Scripts.COMMIT_IF_ROOM : Scripts.COMMIT, partitions.of(ids.get(0)), ids, store.node);
-        changes.forEach(change -> change.addTo(request));
         return request;
     }
 
@@ -71,7 +74,7 @@ final class Commits {
             EventFeed feed = store.feed();
             int outcomes = changes.size();
             if (feed != null && reply.size() > outcomes) {
-                feed.skipOwn(partitions.of(changes.get(0).id), reply.number(outcomes), reply.number(outcomes + 1));
+                feed.skipOwn(partitionOf(changes), reply.number(outcomes), reply.number(outcomes + 1));
             }
             return reply;
         } catch (StoreException e) {
@@ -93,37 +96,44 @@ final class Commits {
         }
     }
 
-    private boolean finish(Change change, Reply reply, int index) {
-        long outcome = reply.number(index);
-        if (outcome == HELD_BY_ANOTHER) {
-            return applyAfterWaiting(change);
+    /** Gives whether any of the changes removed a value. */
+    private boolean finish(List<Change> changes, Reply reply) {
+        List<Change> lost = new ArrayList<>();
+        boolean removed = false;
+        for (int i = 0; i < changes.size(); i++) {
+            Change change = changes.get(i);
+            long outcome = reply.number(reply.isNumber() ? 0 : i);
+            if (outcome == HELD_BY_ANOTHER) {
+                removed |= applyAfterWaiting(change);
+            } else if (outcome == HOLD_LOST) {
+                lost.add(change);
+            } else if (outcome == REMOVED_VALUE) {
+                change.ifPresent.run();
+                removed = true;
+            }
         }
-        if (outcome == HOLD_LOST) {
-            throw lostHold(change);
+        if (!lost.isEmpty()) {
+            throw lostHolds(lost);
         }
-        if (outcome == HAD_VALUE) {
-            change.ifPresent.run();
-        }
-        return outcome == HAD_VALUE;
+        return removed;
     }
 
     /** The key's lock in this JVM comes first, since it notices a thread that would wait for itself. */
     private boolean applyAfterWaiting(Change change) {
         try (Slot keyLock = store.keyLocks.hold(change.id)) {
             keyLock.beforeUserCode();
-            change.hold = Holds.newToken();
-            store.holds.take(change.id, change.hold);
-            store.holds.forget(change.hold);
+            change.hold = store.holds.take(change.id).token();
             return apply(change);
         }
     }
 
-    private StoreException lostHold(Change change) {
+    private StoreException lostHolds(List<Change> changes) {
+        Change.Action action = changes.get(0).action;
         String lost = "lost its hold on a key during the call, because this JVM was paused or Redis lost data. ";
-        if (writesThrough && (change.action == Change.Action.SET || change.action == Change.Action.REMOVE)) {
+        if (writesThrough && (action == Change.Action.SET || action == Change.Action.REMOVE)) {
             // The writer has run, so the entry may no longer be what the source has.
-            partitions.call(partitions.of(change.id), request(List.of(Change.removal(change.id))));
-            store.endLocalCopy(change.id);
+            call(changes.stream().map(change -> Change.removal(change.id)).toList());
+            changes.forEach(change -> store.endLocalCopy(change.id));
             noteUnheardChange();
             return StoreException.failure(lost + "Its writer may have run, so the entry was dropped.", null);
         }

@@ -1,11 +1,13 @@
 package dev.larder.redis;
 
 import dev.larder.internal.store.StoreException;
+import dev.larder.redis.Partitions.Batch;
 import dev.larder.redis.connection.Call;
 import dev.larder.redis.connection.Reply;
 import dev.larder.redis.connection.Request;
 import dev.larder.redis.format.EntryId;
 import java.security.SecureRandom;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,6 +15,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The short leases by which one operation keeps all other writers from a key. They are renewed for as long as this JVM
@@ -33,18 +37,35 @@ final class Holds {
 
     private static final AtomicLong TOKENS = new AtomicLong(new SecureRandom().nextLong());
 
-    private record Held(EntryId id, long since) {}
+    private static final int FIRST_GRANT = 2;
+    private static final int FIELDS_PER_GRANT = 4;
+
+    /** A hold, and its entry as the server had it then. The entry's record is null if it has no value. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Grant(
+            long token,
+            byte @Nullable [] record,
+            long version,
+            long lock,
+            boolean needsNewLife,
+            long serverTime,
+            long lastEvent) {}
+
+    /** The keys of a bulk call share a token. */
+    private record Held(EntryId id, long token) {}
 
     private final Partitions partitions;
     private final long length;
-    private final Map<Long, Held> held = new ConcurrentHashMap<>();
+
+    /** The {@link System#nanoTime} at which each was granted. */
+    private final Map<Held, Long> held = new ConcurrentHashMap<>();
 
     Holds(Partitions partitions) {
         this.partitions = partitions;
         this.length = Math.max(SHORTEST, partitions.server.timeout().toNanos());
     }
 
-    /** A number that no other hold, lock or node has, short of a one in 2^52 chance. */
+    /** A number that no other operation, lock or node has, short of a one in 2^52 chance. */
     static long newToken() {
         return TOKEN_BIT | (TOKENS.incrementAndGet() & (TOKEN_BIT - 1));
     }
@@ -53,26 +74,36 @@ final class Holds {
         return length / RENEWALS_PER_LENGTH;
     }
 
-    /** Asks for the key once. Give the reply to {@link #granted}. */
-    Call ask(EntryId id, long token) {
-        return partitions.send(partitions.of(id), request(id, token));
+    /** Asks once for the keys, and gives what waits for the grants: those up to the first key that another holds. */
+    Supplier<List<Grant>> ask(Batch batch, long token) {
+        Call call = partitions.send(batch.partition(), request(batch, token));
+        return () -> grantsIn(Partitions.checked(call.await()), token);
     }
 
-    boolean granted(EntryId id, long token, Reply reply) {
-        boolean granted = Partitions.checked(reply).number(0) == 1;
-        if (granted) {
-            held.put(token, new Held(id, System.nanoTime()));
+    private static List<Grant> grantsIn(Reply reply, long token) {
+        List<Grant> grants = new ArrayList<>();
+        for (int i = FIRST_GRANT; i < reply.size(); i += FIELDS_PER_GRANT) {
+            grants.add(new Grant(
+                    token,
+                    reply.bytesOrNull(i),
+                    reply.number(i + 1),
+                    reply.number(i + 2),
+                    reply.number(i + 3) != 0,
+                    reply.number(0),
+                    reply.number(1)));
         }
-        return granted;
+        return grants;
     }
 
-    /** Waits for the key, and gives the reply that granted it. */
-    Reply take(EntryId id, long token) {
+    /** Waits for the key. */
+    Grant take(EntryId id) {
+        Batch batch = new Batch(partitions.of(id), List.of(id));
+        long token = newToken();
         long started = System.nanoTime();
         for (long pause = FIRST_PAUSE; ; pause = Math.min(LONGEST_PAUSE, pause * 2)) {
-            Reply reply = partitions.call(partitions.of(id), request(id, token));
-            if (granted(id, token, reply)) {
-                return reply;
+            List<Grant> grants = grantsIn(partitions.call(batch.partition(), request(batch, token)), token);
+            if (!grants.isEmpty()) {
+                return grants.get(0);
             }
             if (System.nanoTime() - started > length * LENGTHS_TO_WAIT) {
                 throw StoreException.failure(
@@ -96,25 +127,30 @@ final class Holds {
         return !held.isEmpty();
     }
 
-    /** Stops renewing. */
-    void forget(long token) {
-        held.remove(token);
+    /** Renews the hold until {@link #forget}. */
+    void keep(EntryId id, long token) {
+        held.put(new Held(id, token), System.nanoTime());
+    }
+
+    void forget(EntryId id, long token) {
+        held.remove(new Held(id, token));
     }
 
     /** Never waits, so that no slow server can make another's holds lapse. */
     void renewAll() {
         long now = System.nanoTime();
-        held.forEach((token, hold) -> {
-            if (now - hold.since() > renewalPeriod() / 2) {
+        held.forEach((hold, since) -> {
+            if (now - since > renewalPeriod() / 2) {
                 int partition = partitions.of(hold.id());
                 partitions.sendAndForget(
                         partition,
-                        partitions.script(Scripts.RENEW, partition, List.of(hold.id()), token, Scripts.micros(length)));
+                        partitions.script(
+                                Scripts.RENEW, partition, List.of(hold.id()), hold.token(), Scripts.micros(length)));
             }
         });
     }
 
-    private Request request(EntryId id, long token) {
-        return partitions.script(Scripts.HOLD, partitions.of(id), List.of(id), token, Scripts.micros(length));
+    private Request request(Batch batch, long token) {
+        return partitions.script(Scripts.HOLD, batch.partition(), batch.ids(), token, Scripts.micros(length));
     }
 }

@@ -36,6 +36,9 @@ final class Partitions {
     /** Entries of one partition. */
     record Batch(int partition, List<EntryId> ids) {}
 
+    /** What the server said about some entries. */
+    record Answer(List<EntryId> ids, Reply reply) {}
+
     Partitions(Server server, String cacheName, boolean evictable) {
         this.server = server;
         names = new KeyNames(cacheName, server.isCluster() ? IN_A_CLUSTER : 1);
@@ -55,12 +58,13 @@ final class Partitions {
         return names.partitionOf(id);
     }
 
-    List<Batch> batches(Collection<EntryId> ids) {
+    /** Keeps the order of the ids within each partition. */
+    List<Batch> batches(Collection<EntryId> ids, int most) {
         List<Batch> batches = new ArrayList<>();
         Batch[] filling = new Batch[count()];
         for (EntryId id : ids) {
             int partition = of(id);
-            if (filling[partition] == null || filling[partition].ids().size() == BATCH) {
+            if (filling[partition] == null || filling[partition].ids().size() == most) {
                 filling[partition] = new Batch(partition, new ArrayList<>());
                 batches.add(filling[partition]);
             }
@@ -83,10 +87,6 @@ final class Partitions {
         return request.add(packed.array());
     }
 
-    Request plainRead(List<EntryId> ids) {
-        return addEntries(Request.of(CommandType.MGET), ids);
-    }
-
     private Request addEntries(Request request, List<EntryId> ids) {
         for (EntryId id : ids) {
             request.add(names.ofEntry(id));
@@ -107,7 +107,7 @@ final class Partitions {
     }
 
     /** Sends a request for each batch before it waits for any, and gives the replies in the same order. */
-    List<Reply> callEach(List<Batch> batches, Function<Batch, Request> request) {
+    private List<Reply> callEach(List<Batch> batches, Function<Batch, Request> request) {
         if (batches.size() == 1) {
             return List.of(call(batches.get(0).partition(), request.apply(batches.get(0))));
         }
@@ -117,9 +117,23 @@ final class Partitions {
         return calls.stream().map(call -> checked(call.await())).toList();
     }
 
-    /** Runs a script on the entries, a batch at a time. */
-    List<Reply> runOn(Collection<EntryId> ids, Script script, long... arguments) {
-        return callEach(batches(ids), batch -> script(script, batch.partition(), batch.ids(), arguments));
+    /** Asks about the entries, a batch to a request. Once all have answered, it gives each batch with its reply. */
+    private List<Answer> ask(Collection<EntryId> ids, Function<Batch, Request> request) {
+        List<Batch> batches = batches(ids, BATCH);
+        List<Reply> replies = callEach(batches, request);
+        List<Answer> answers = new ArrayList<>(batches.size());
+        for (int i = 0; i < batches.size(); i++) {
+            answers.add(new Answer(batches.get(i).ids(), replies.get(i)));
+        }
+        return answers;
+    }
+
+    List<Answer> runOn(Collection<EntryId> ids, Script script, long... arguments) {
+        return ask(ids, batch -> script(script, batch.partition(), batch.ids(), arguments));
+    }
+
+    List<Answer> readPlainly(Collection<EntryId> ids) {
+        return ask(ids, batch -> addEntries(Request.of(CommandType.MGET), batch.ids()));
     }
 
     /** Gives the replies of all partitions, in their order. */

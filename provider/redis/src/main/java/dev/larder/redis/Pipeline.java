@@ -1,27 +1,32 @@
 package dev.larder.redis;
 
+import dev.larder.redis.format.EntryId;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's changes that need no answer yet. Those that hold nothing are gathered, many to a script; one that ends a
- * hold is sent at once, since others may be waiting. Each that was sent is waited for, even after a failure.
+ * One thread's changes that need no answer yet, gathered many to a script. A script that fails does not
+ * stop the others, whose writer may have run, and each that was sent is waited for.
  */
 final class Pipeline {
     private static final int MOST_REQUESTS_IN_FLIGHT = 64;
     private static final int MOST_GATHERED_BYTES = 1 << 20;
 
+    private record Group(int partition, Change.Terms terms) {}
+
     private final Partitions partitions;
     private final Commits commits;
-    private final Map<Integer, List<Change>> gathered = new HashMap<>();
+    private final Map<Group, Map<EntryId, Change>> gathered = new HashMap<>();
     private final Queue<Runnable> unfinished = new ArrayDeque<>();
+    private int gatheredCount;
     private long gatheredBytes;
     private int writesWithRoom;
+    private @Nullable RuntimeException firstFailure;
 
     Pipeline(Partitions partitions, Commits commits) {
         this.partitions = partitions;
@@ -36,50 +41,52 @@ final class Pipeline {
         writesWithRoom++;
     }
 
-    void add(Change change) {
-        if (change.hold != Change.NO_HOLD) {
-            send(List.of(change));
-            return;
-        }
-        List<Change> batch = gathered.computeIfAbsent(partitions.of(change.id), unused -> new ArrayList<>());
-        batch.add(change);
+    /** Of two changes to one entry in a group, only the later is applied. */
+    void gather(Change change) {
+        Map<EntryId, Change> batch = gathered.computeIfAbsent(
+                new Group(partitions.of(change.id), change.terms()), unused -> new LinkedHashMap<>());
+        batch.put(change.id, change);
+        gatheredCount++;
         gatheredBytes += change.payload.length;
-        if (batch.size() == Partitions.BATCH || gatheredBytes > MOST_GATHERED_BYTES) {
+        if (batch.size() == Partitions.BATCH
+                || gatheredCount == Partitions.BATCH * partitions.count()
+                || gatheredBytes > MOST_GATHERED_BYTES) {
             sendGathered();
         }
     }
 
     private void sendGathered() {
-        List<List<Change>> batches = List.copyOf(gathered.values());
+        List<Map<EntryId, Change>> batches = List.copyOf(gathered.values());
         gathered.clear();
+        gatheredCount = 0;
         gatheredBytes = 0;
-        batches.forEach(this::send);
+        batches.forEach(batch -> send(List.copyOf(batch.values())));
     }
 
-    private void send(List<Change> changes) {
+    void send(List<Change> changes) {
         unfinished.add(commits.send(changes));
         if (unfinished.size() > MOST_REQUESTS_IN_FLIGHT) {
-            unfinished.remove().run();
+            attempt(unfinished.remove());
         }
     }
 
-    /** Throws the first failure, which is the given one if there is one. */
-    void finish(@Nullable RuntimeException earlier) {
-        RuntimeException first = attempt(this::sendGathered, earlier);
+    /** Runs the work that makes the changes, waits for them all, and throws the first failure. */
+    void run(Runnable work) {
+        attempt(work);
+        attempt(this::sendGathered);
         while (!unfinished.isEmpty()) {
-            first = attempt(unfinished.remove(), first);
+            attempt(unfinished.remove());
         }
-        if (first != null) {
-            throw first;
+        if (firstFailure != null) {
+            throw firstFailure;
         }
     }
 
-    private static @Nullable RuntimeException attempt(Runnable step, @Nullable RuntimeException first) {
+    private void attempt(Runnable step) {
         try {
             step.run();
-            return first;
         } catch (RuntimeException e) {
-            return first == null ? e : first;
+            firstFailure = firstFailure == null ? e : firstFailure;
         }
     }
 }

@@ -3,12 +3,11 @@ package dev.larder.redis;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Slot;
 import dev.larder.redis.Change.Action;
+import dev.larder.redis.Holds.Grant;
 import dev.larder.redis.connection.Failures;
-import dev.larder.redis.connection.Reply;
 import dev.larder.redis.format.Encoding;
 import dev.larder.redis.format.EntryId;
 import dev.larder.redis.format.StoredRecord;
-import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,28 +19,25 @@ import org.jspecify.annotations.Nullable;
  * locks wait for it or for {@link #close}, so that they all happen under the hold.
  */
 final class RedisSlot implements Slot {
-    /** The entry as the server had it when it granted the hold. */
-    private record Held(
-            long token, @Nullable StoredValue value, long version, long lock, boolean ownTimeout, long serverTime) {}
-
     private final RedisStore store;
     private final Object key;
     private final EntryId id;
     private @Nullable Slot keyLock;
-    private @Nullable Held held;
+    private @Nullable Grant held;
+    private @Nullable StoredValue heldValue;
     private Change change;
     private byte @Nullable [] carriedKey;
     private boolean loadFoundNoRoom;
 
-    /** Shared by the slots of one bulk call, which then ask each partition once. */
-    private final BitSet partitionsWithRoom;
+    /** Null for a key that is taken alone. */
+    private final @Nullable BulkHold bulk;
 
     RedisSlot(RedisStore store, Object key, EntryId id) {
-        this(store, key, id, null, new BitSet(0));
+        this(store, key, id, null, null);
     }
 
-    RedisSlot(RedisStore store, Object key, EntryId id, @Nullable Slot keyLock, BitSet partitionsWithRoom) {
-        this.partitionsWithRoom = partitionsWithRoom;
+    RedisSlot(RedisStore store, Object key, EntryId id, @Nullable Slot keyLock, @Nullable BulkHold bulk) {
+        this.bulk = bulk;
         this.store = store;
         this.key = key;
         this.id = id;
@@ -53,38 +49,37 @@ final class RedisSlot implements Slot {
         return id;
     }
 
-    private Held take() {
-        Held current = held;
+    private Grant take() {
+        Grant current = held;
         if (current != null) {
             return current;
         }
         if (keyLock == null) {
             keyLock = store.keyLocks.hold(id);
         }
-        long token = Holds.newToken();
-        return adopt(token, store.holds.take(id, token));
+        Grant grant = store.holds.take(id);
+        adopt(grant);
+        return grant;
     }
 
-    /** Takes over a hold that the server has granted with this reply. */
-    Held adopt(long token, Reply reply) {
-        // First without the value, so that closing releases the hold even if the rest cannot be read.
-        held = new Held(token, null, 0, NO_LEASE, false, 0);
-        byte[] record = reply.bytesOrNull(1);
-        StoredValue value = record == null
+    void adopt(Grant grant) {
+        // First, so that closing releases the hold even if the record cannot be read.
+        held = grant;
+        store.holds.keep(id, grant.token());
+        byte[] record = grant.record();
+        heldValue = record == null
                 ? null
                 : new StoredValue(StoredRecord.parse(id, record).payload());
-        Held granted = new Held(token, value, reply.number(2), reply.number(3), reply.number(4) != 0, reply.number(5));
-        held = granted;
         EventFeed feed = store.feed();
         if (feed != null && !id.isPage()) {
-            feed.catchUp(id, reply.number(6));
+            feed.catchUp(id, grant.lastEvent());
         }
-        return granted;
     }
 
     @Override
     public @Nullable Object value() {
-        return take().value();
+        take();
+        return heldValue;
     }
 
     @Override
@@ -102,10 +97,10 @@ final class RedisSlot implements Slot {
         carriedKey = store.encoding.carriedKey(id, key);
         long now = take().serverTime();
         checkLoadHadRoom();
-        int partition = store.partitions.of(id);
-        if (!partitionsWithRoom.get(partition)) {
+        if (bulk == null) {
             checkRoom();
-            partitionsWithRoom.set(partition);
+        } else {
+            bulk.checkRoomOnce(store.partitions.of(id), this::checkRoom);
         }
         change.reserved = true;
         if (change.written == 0) {
@@ -193,7 +188,7 @@ final class RedisSlot implements Slot {
 
     @Override
     public boolean needsNewLife() {
-        return change.action == Action.RETIME || take().ownTimeout();
+        return change.action == Action.RETIME || take().needsNewLife();
     }
 
     @Override
@@ -219,8 +214,11 @@ final class RedisSlot implements Slot {
         Pipeline pipeline = store.pipeline();
         if (pipeline == null) {
             store.commits.apply(handOver());
+        } else if (held != null && bulk == null) {
+            // The thread may go on to wait for another key, and must not hold this one meanwhile.
+            pipeline.send(List.of(handOver()));
         } else {
-            pipeline.add(handOver());
+            pipeline.gather(handOver());
         }
     }
 
@@ -229,18 +227,12 @@ final class RedisSlot implements Slot {
         Change complete = change;
         if (held != null) {
             complete.hold = held.token();
-            store.holds.forget(complete.hold);
+            store.holds.forget(id, complete.hold);
         }
         held = null;
+        heldValue = null;
         change = new Change(id);
         return complete;
-    }
-
-    /** Gives up the hold on the server, and keeps the lock in this JVM. */
-    void letGo() {
-        if (held != null) {
-            store.commits.release(id, handOver().hold);
-        }
     }
 
     @Override
@@ -248,8 +240,8 @@ final class RedisSlot implements Slot {
         try {
             if (held != null && !change.isEmpty()) {
                 store.commits.apply(handOver());
-            } else {
-                letGo();
+            } else if (held != null) {
+                store.commits.release(id, handOver().hold);
             }
         } finally {
             Slot lock = keyLock;

@@ -209,11 +209,8 @@ final class RedisStore implements Store {
         Pipeline outer = pipelines.get();
         Pipeline pipeline = new Pipeline(partitions, commits);
         pipelines.set(pipeline);
-        RuntimeException failure = null;
         try {
-            work.run();
-        } catch (RuntimeException e) {
-            failure = e;
+            pipeline.run(work);
         } finally {
             if (outer == null) {
                 pipelines.remove();
@@ -221,7 +218,6 @@ final class RedisStore implements Store {
                 pipelines.set(outer);
             }
         }
-        pipeline.finish(failure);
     }
 
     /** The pipeline that a commit may join. There is none while listeners must hear only what has been applied. */

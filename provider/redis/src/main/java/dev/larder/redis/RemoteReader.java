@@ -1,7 +1,7 @@
 package dev.larder.redis;
 
 import dev.larder.internal.store.Lifetimes;
-import dev.larder.redis.Partitions.Batch;
+import dev.larder.redis.Partitions.Answer;
 import dev.larder.redis.connection.Reply;
 import dev.larder.redis.format.EntryId;
 import dev.larder.redis.format.StoredRecord;
@@ -51,13 +51,11 @@ final class RemoteReader {
 
     /** Gives the entries that only a script can judge. */
     private List<EntryId> readPlainly(Collection<EntryId> ids, ReadTerms terms, Map<EntryId, Hit> hits) {
-        List<Batch> batches = partitions.batches(ids);
-        List<Reply> replies = partitions.callEach(batches, batch -> partitions.plainRead(batch.ids()));
         List<EntryId> undecided = new ArrayList<>();
-        for (int b = 0; b < batches.size(); b++) {
-            List<EntryId> asked = batches.get(b).ids();
+        for (Answer answer : partitions.readPlainly(ids)) {
+            List<EntryId> asked = answer.ids();
             for (int i = 0; i < asked.size(); i++) {
-                byte[] bytes = replies.get(b).bytesOrNull(i);
+                byte[] bytes = answer.reply().bytesOrNull(i);
                 if (bytes == null) {
                     continue;
                 }
@@ -76,15 +74,12 @@ final class RemoteReader {
             Collection<EntryId> ids, ReadTerms terms, long mostVersion, long life, Map<EntryId, Hit> hits) {
         long maxAge = terms.boundsAge() ? TimeUnit.NANOSECONDS.toMicros(terms.maxAge()) : Long.MAX_VALUE;
         long[] arguments = {maxAge, Math.max(0, terms.leastVersion()), mostVersion, Scripts.life(life)};
-        List<Batch> batches = partitions.batches(ids);
         long askedAt = System.nanoTime();
-        List<Reply> replies = partitions.callEach(
-                batches, batch -> partitions.script(Scripts.READ, batch.partition(), batch.ids(), arguments));
         boolean found = false;
         boolean allPlain = true;
-        for (int b = 0; b < batches.size(); b++) {
-            List<EntryId> asked = batches.get(b).ids();
-            Reply reply = replies.get(b);
+        for (Answer answer : partitions.runOn(ids, Scripts.READ, arguments)) {
+            List<EntryId> asked = answer.ids();
+            Reply reply = answer.reply();
             for (int i = 0; i < asked.size(); i++) {
                 int field = i * FIELDS_PER_ENTRY;
                 byte[] bytes = reply.bytesOrNull(field);

@@ -22,9 +22,8 @@ final class Scripts {
     static final Script READ = script(RUNS_WHEN_FULL, "read");
     static final Script HOLD = script(RUNS_WHEN_FULL, "hold");
     static final Script RENEW = script(RUNS_WHEN_FULL, "renew");
-    static final Script COMMIT = script(RUNS_WHEN_FULL, "commit");
-    static final Script COMMIT_IF_ROOM =
-            new Script(NEEDS_ROOM + STATE + source("plain-put") + RECORD + source("commit"));
+    static final Script COMMIT = commit(RUNS_WHEN_FULL);
+    static final Script COMMIT_IF_ROOM = commit(NEEDS_ROOM);
     static final Script CHECK_ROOM = new Script(NEEDS_ROOM + "return 0");
     static final Script BEGIN_LOAD = script(NEEDS_ROOM, "begin-load");
     static final Script MARK = script(RUNS_WHEN_FULL, "mark");
@@ -61,6 +60,10 @@ final class Scripts {
 
     private static Script script(String flags, String body) {
         return new Script(flags + STATE + RECORD + source(body));
+    }
+
+    private static Script commit(String flags) {
+        return new Script(flags + STATE + source("plain-commit") + RECORD + source("commit"));
     }
 
     private static String source(String name) {

@@ -1,8 +1,7 @@
 package dev.larder.redis;
 
 import dev.larder.internal.store.StoreException;
-import dev.larder.redis.Partitions.Batch;
-import dev.larder.redis.connection.Reply;
+import dev.larder.redis.Partitions.Answer;
 import dev.larder.redis.format.EntryId;
 import java.util.HashMap;
 import java.util.List;
@@ -39,17 +38,13 @@ final class Stamps {
     long[] beginLoads(List<EntryId> ids) {
         Map<EntryId, Long> tickets = new HashMap<>();
         try {
-            List<Batch> batches = partitions.batches(ids);
-            List<Reply> replies = partitions.callEach(
-                    batches,
-                    batch -> partitions.script(Scripts.BEGIN_LOAD, batch.partition(), batch.ids(), LOAD_WINDOW));
-            for (int i = 0; i < batches.size(); i++) {
-                long stamp = replies.get(i).number(0);
-                long stampLead = stamp - replies.get(i).number(1);
+            for (Answer answer : partitions.runOn(ids, Scripts.BEGIN_LOAD, LOAD_WINDOW)) {
+                long stamp = answer.reply().number(0);
+                long stampLead = stamp - answer.reply().number(1);
                 if (stampLead > USUAL_LEAD) {
                     noteLead(stamp, stampLead);
                 }
-                batches.get(i).ids().forEach(id -> tickets.put(id, stamp));
+                answer.ids().forEach(id -> tickets.put(id, stamp));
             }
         } catch (StoreException e) {
             if (!e.isFull()) {

@@ -37,7 +37,7 @@ final class Sweeper {
             partitions.runOn(due, Scripts.SWEEP);
             // The server evicts entries without a word to the index, which would otherwise fill its memory.
             long evicted = partitions.runOn(sample, Scripts.PRUNE).stream()
-                    .mapToLong(reply -> reply.number(0))
+                    .mapToLong(answer -> answer.reply().number(0))
                     .sum();
             more |= evicted * 8 > sample.size();
         }

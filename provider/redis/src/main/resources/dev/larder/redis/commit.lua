@@ -1,12 +1,10 @@
--- Applies one change to each entry and releases it. Each entry has two more ARGV: packed integers, and a payload.
+-- The rest of a commit: applies the change to each entry and releases it.
 -- Gives an outcome for each entry, and then the partition's last event before and after the last change.
-local node = struct.unpack('>i8', ARGV[1], 2)
 local entries, reply = readEntries(true), {}
 local eventBefore, eventAfter = 0, 0
 
 -- A change without a token needs the entry to be free.
-local function commit(e, packed, payload)
-  local token, action, life, ownTimeout, version, written, lock, lockLength = struct.unpack(CHANGE, packed)
+local function commit(e, payload)
   if token == 0 then
     settle(e)
     if e.hold ~= 0 then return HELD_BY_ANOTHER end
@@ -19,7 +17,7 @@ local function commit(e, packed, payload)
   if action == SET then
     if isHeard(e) then publish(e, hadValue and 1 or 0, node, payloadOf(e), payload) end
     if life ~= UNCHANGED or not hadValue then e.deadline = life == UNCHANGED and 0 or deadlineAfter(life) end
-    e.payload, e.timeout = payload, ownTimeout == 1 and life or 0
+    e.payload, e.timeout = payload, timeout
     e.version, e.written = version ~= 0 and version or nextStamp(), written ~= 0 and written or now
     e.lock, e.lockUntil = 0, 0
   elseif action == REMOVE then
@@ -37,9 +35,9 @@ local function commit(e, packed, payload)
   e.hold, e.holdUntil = 0, 0
   settle(e)
   save(e)
-  return hadValue and HAD_VALUE or HAD_NO_VALUE
+  return action == REMOVE and hadValue and REMOVED_VALUE or APPLIED
 end
 
-for i = 1, #entries do reply[i] = commit(entries[i], ARGV[2 * i], ARGV[2 * i + 1]) end
+for i = 1, #entries do reply[i] = commit(entries[i], ARGV[i + 1]) end
 reply[#entries + 1], reply[#entries + 2] = eventBefore, eventAfter
 return finish(reply)

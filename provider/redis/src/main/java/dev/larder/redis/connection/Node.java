@@ -6,7 +6,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An address and the link to it. Callers that find the link broken share one attempt to make the next. */
@@ -27,14 +26,8 @@ final class Node {
 
     Node(RedisURI uri, Function<RedisURI, CompletableFuture<Link>> connector) {
         this.uri = uri;
-        this.address = addressOf(uri);
+        this.address = Uris.addressOf(uri);
         this.connector = connector;
-    }
-
-    static String addressOf(RedisURI uri) {
-        return uri.getSentinels().isEmpty()
-                ? uri.getHost() + ":" + uri.getPort()
-                : uri.getSentinels().stream().map(Node::addressOf).collect(Collectors.joining(",", "Sentinel ", ""));
     }
 
     @Nullable

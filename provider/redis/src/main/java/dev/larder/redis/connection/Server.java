@@ -7,13 +7,11 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.TimeoutOptions;
-import io.lettuce.core.cluster.RedisClusterURIUtil;
 import io.lettuce.core.cluster.SlotHash;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.CommandType;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.resource.ClientResources;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -71,25 +69,6 @@ public final class Server {
             nodes.add(new Node(seed, this::connect));
         }
         firstResort = nodes.get(0);
-    }
-
-    static List<RedisURI> parse(String uri) {
-        try {
-            URI parsed = URI.create(uri);
-            String authority = parsed.getRawAuthority();
-            String hosts = authority.substring(authority.lastIndexOf('@') + 1);
-            if (parsed.getScheme().contains("sentinel")) {
-                return List.of(RedisURI.create(parsed));
-            }
-            // A password with an unescaped delimiter would otherwise pass for a host, and be named in errors.
-            if (uri.lastIndexOf('@') > uri.indexOf(authority) + authority.length()
-                    || !hosts.matches("((\\[[\\w:.%]+]|[\\w.-]+)(:\\d+)?,?)++")) {
-                throw Failures.malformedUri();
-            }
-            return hosts.contains(",") ? RedisClusterURIUtil.toRedisURIs(parsed) : List.of(RedisURI.create(parsed));
-        } catch (RuntimeException e) {
-            throw Failures.malformedUri();
-        }
     }
 
     public static int slotOf(byte[] key) {
@@ -183,7 +162,7 @@ public final class Server {
         if (colon > 0) {
             uri.setHost(hostAndPort.substring(0, colon));
         }
-        String address = Node.addressOf(uri);
+        String address = Uris.addressOf(uri);
         Node owner = nodes.stream()
                 .filter(node -> node.address.equals(address))
                 .findFirst()

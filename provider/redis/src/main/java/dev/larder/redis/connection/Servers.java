@@ -44,7 +44,7 @@ public final class Servers {
      */
     public static Server acquire(String uri, Duration timeout, boolean tracking) {
         Duration bounded = timeout.compareTo(LONGEST_TIMEOUT) > 0 ? LONGEST_TIMEOUT : timeout;
-        Server server = share(new Identity(uri, bounded, tracking), Server.parse(uri));
+        Server server = share(new Identity(uri, bounded, tracking), Uris.parse(uri));
         try {
             server.greet();
             return server;

@@ -23,7 +23,7 @@ public record StoredRecord(boolean plain, long version, Payload payload) {
         }
         int payloadStart = bytes.length > 1 && (bytes[1] & GUARDED) != 0 ? HEADER_BYTES + GUARD_BYTES : HEADER_BYTES;
         if (bytes.length < payloadStart) {
-            throw damaged();
+            throw Limits.damaged(null);
         }
         return new StoredRecord(bytes[1] == 0, ByteBuffer.wrap(bytes).getLong(2), new Payload(id, bytes, payloadStart));
     }
@@ -38,9 +38,5 @@ public record StoredRecord(boolean plain, long version, Payload payload) {
                 "found data on Redis in format version " + found + ", but this release of Larder knows only version "
                         + FORMAT + ". Upgrade this node, use another cache name, or destroy the cache.",
                 null);
-    }
-
-    public static StoreException damaged() {
-        return Limits.damaged(null);
     }
 }
