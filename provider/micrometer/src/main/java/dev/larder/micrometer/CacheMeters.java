@@ -41,7 +41,7 @@ final class CacheMeters {
         boolean boot = convention == Convention.SPRING_BOOT;
         Tags named = managerTags.and("cache", cache.getName());
         this.cache = cache;
-        this.snapshots = new Snapshots(cache);
+        this.snapshots = new Snapshots(cache, registry.config().clock());
         this.registry = registry;
         this.tags = boot ? named.and("name", cache.getName()) : named;
 
