@@ -4,12 +4,17 @@ import java.io.IOException;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
-/** An array of references. */
+/** An array whose type lets it hold mutable objects. */
 final class ArrayPlan extends Plan {
     private final Class<?> componentType;
 
     ArrayPlan(Class<?> type) {
         componentType = type.getComponentType();
+    }
+
+    @Override
+    Plan forInstance(Object value, Plans plans) throws IOException {
+        return plans.areShareable((Object[]) value) ? PrototypePlan.FLAT_ARRAY : this;
     }
 
     @Override

@@ -1,21 +1,25 @@
 package dev.larder.internal.copy;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A JDK collection or map, which is taken apart and built through its public methods. */
-final class ContainerPlan extends Plan {
-    /** Builds a container from the next {@code count} objects. */
+/**
+ * A JDK collection or map, which is taken apart and built through its public methods. Its parts are read once, into an
+ * array, so what is checked is what is stored even if another thread changes a concurrent container.
+ */
+class ContainerPlan extends Plan {
+    /** Builds a container. It must neither keep nor change the array, which may be the stored one. */
     interface Builder {
-        Object build(Thawer in, int count) throws IOException;
+        Object build(@Nullable Object[] parts);
     }
 
     private final boolean immutable;
@@ -28,23 +32,10 @@ final class ContainerPlan extends Plan {
         this.builder = builder;
     }
 
-    static Plan arrayList() {
-        // The commonest container has a loop of its own, in which the JIT knows the receiver.
-        return new ContainerPlan(false, list -> ((ArrayList<?>) list).toArray(), (in, count) -> {
-            var list = new ArrayList<@Nullable Object>(count);
-            for (int i = 0; i < count; i++) {
-                list.add(in.read());
-            }
-            return list;
-        });
-    }
-
     static Plan collection(IntFunction<Collection<@Nullable Object>> forSize) {
-        return new ContainerPlan(false, ContainerPlan::elements, (in, count) -> {
-            Collection<@Nullable Object> collection = forSize.apply(count);
-            for (int i = 0; i < count; i++) {
-                collection.add(in.read());
-            }
+        return collection(false, elements -> {
+            Collection<@Nullable Object> collection = forSize.apply(elements.length);
+            Collections.addAll(collection, elements);
             return collection;
         });
     }
@@ -55,42 +46,26 @@ final class ContainerPlan extends Plan {
 
     static Plan map(IntFunction<Map<@Nullable Object, @Nullable Object>> forSize) {
         return new ContainerPlan(
-                false, map -> keysAndValues(map, 0), (in, count) -> fill(forSize.apply(count / 2), in, count / 2));
+                false, map -> MapParts.of(map, 0), parts -> fill(forSize.apply(parts.length / 2), parts));
     }
 
     static Plan immutableMap(Builder builder) {
-        return new ContainerPlan(true, map -> keysAndValues(map, 0), builder);
+        return new ContainerPlan(true, map -> MapParts.of(map, 0), builder);
     }
 
+    /** The last part says whether the map is in access order. */
     static Plan linkedHashMap() {
         return new ContainerPlan(
                 false,
                 map -> {
-                    @Nullable Object[] parts = keysAndValues(map, 1);
-                    parts[0] = isAccessOrdered(map);
+                    @Nullable Object[] parts = MapParts.of(map, 1);
+                    parts[parts.length - 1] = isAccessOrdered(map);
                     return parts;
                 },
-                (in, count) -> fill(
+                parts -> fill(
                         new LinkedHashMap<@Nullable Object, @Nullable Object>(
-                                capacity(count / 2), 0.75f, (Boolean) in.readAsIs()),
-                        in,
-                        count / 2));
-    }
-
-    /** The lists of {@code List.of} and of {@code Stream.toList}, which share a class but differ about null. */
-    static Plan immutableList() {
-        return new ContainerPlan(
-                true,
-                list -> {
-                    @Nullable Object[] elements = elements(list);
-                    @Nullable Object[] parts = new Object[1 + elements.length];
-                    parts[0] = allowsNull((List<?>) list, elements);
-                    System.arraycopy(elements, 0, parts, 1, elements.length);
-                    return parts;
-                },
-                (in, count) -> (Boolean) in.readAsIs()
-                        ? Arrays.stream(in.readArray(count - 1)).toList()
-                        : List.of(in.readNonNullArray(count - 1)));
+                                capacity(parts.length / 2), 0.75f, lastFlag(parts)),
+                        parts));
     }
 
     /** The capacity that a hash table reaches by growing to this size. */
@@ -98,42 +73,38 @@ final class ContainerPlan extends Plan {
         return Math.max(16, (int) Math.ceil(size / 0.75));
     }
 
+    /** The parts of a container that refuses null. */
+    @SuppressWarnings("NullAway")
+    static Object[] nonNull(@Nullable Object[] parts) {
+        return parts;
+    }
+
     @Override
-    boolean isShallowlyImmutable() {
+    final boolean isShallowlyImmutable() {
         return immutable;
     }
 
     @Override
-    void freeze(Object value, Freezer out) throws IOException {
-        out.writeCounted(parts.apply(value));
+    final void freeze(Object value, Freezer out) throws IOException {
+        out.writeParts(parts.apply(value));
     }
 
     @Override
-    Object thaw(Thawer in, int position) throws IOException {
-        return builder.build(in, in.readCount());
+    final Object thaw(Thawer in, int position) throws IOException {
+        return builder.build(in.readParts());
     }
 
     private static @Nullable Object[] elements(Object collection) {
         return ((Collection<?>) collection).toArray();
     }
 
-    /** The first {@code offset} places are left free. A concurrent map may change its size meanwhile. */
-    private static @Nullable Object[] keysAndValues(Object container, int offset) {
-        var map = (Map<?, ?>) container;
-        var parts = new ArrayList<@Nullable Object>(offset + 2 * map.size());
-        for (int i = 0; i < offset; i++) {
-            parts.add(null);
-        }
-        for (Map.Entry<?, ?> entry : map.entrySet()) {
-            parts.add(entry.getKey());
-            parts.add(entry.getValue());
-        }
-        return parts.toArray();
+    private static boolean lastFlag(@Nullable Object[] parts) {
+        return Boolean.TRUE.equals(parts[parts.length - 1]);
     }
 
-    private static Object fill(Map<@Nullable Object, @Nullable Object> map, Thawer in, int size) throws IOException {
-        for (int i = 0; i < size; i++) {
-            map.put(in.read(), in.read());
+    private static Object fill(Map<@Nullable Object, @Nullable Object> map, @Nullable Object[] parts) {
+        for (int i = 1; i < parts.length; i += 2) {
+            map.put(parts[i - 1], parts[i]);
         }
         return map;
     }
@@ -149,14 +120,78 @@ final class ContainerPlan extends Plan {
         return probe.keySet().iterator().next();
     }
 
-    /** {@code copyOf} returns its argument only if that refuses null. Asking by {@code contains} costs an exception. */
-    @SuppressWarnings("ReferenceEquality")
-    private static boolean allowsNull(List<?> list, @Nullable Object[] elements) {
-        for (Object element : elements) {
-            if (element == null) {
-                return true;
-            }
+    /** The lists of {@code List.of} and of {@code Stream.toList}. They share a class, so the last part tells which. */
+    static final class ImmutableList extends ContainerPlan {
+        /** The first look for immutability would go through a longer list again for each reference to it. */
+        private static final int LOOKED_THROUGH = 8;
+
+        ImmutableList() {
+            super(true, ImmutableList::partsOf, ImmutableList::build);
         }
-        return List.copyOf(list) != list;
+
+        @Override
+        boolean isShareable(Object value, Plans plans, int depth) throws IOException {
+            var list = (List<?>) value;
+            if (depth == 0 || list.size() > LOOKED_THROUGH) {
+                return false;
+            }
+            for (int i = 0; i < list.size(); i++) {
+                if (!plans.isShareable(list.get(i), depth - 1)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        private static @Nullable Object[] partsOf(Object value) {
+            var list = (List<?>) value;
+            @Nullable Object[] parts = list.toArray(new Object[list.size() + 1]);
+            parts[list.size()] = allowsNull(list, parts);
+            return parts;
+        }
+
+        private static Object build(@Nullable Object[] parts) {
+            @Nullable Object[] elements = Arrays.copyOf(parts, parts.length - 1);
+            return lastFlag(parts) ? Arrays.stream(elements).toList() : List.of(nonNull(elements));
+        }
+
+        /** {@code copyOf} returns its argument only if that refuses null. Asking by {@code contains} costs an exception. */
+        @SuppressWarnings("ReferenceEquality")
+        private static boolean allowsNull(List<?> list, @Nullable Object[] elements) {
+            for (int i = 0; i < elements.length - 1; i++) {
+                if (elements[i] == null) {
+                    return true;
+                }
+            }
+            return List.copyOf(list) != list;
+        }
+    }
+
+    /** Collects keys and values in turn. A concurrent map may change its size meanwhile. */
+    private static final class MapParts implements BiConsumer<@Nullable Object, @Nullable Object> {
+        private @Nullable Object[] parts;
+        private int count;
+
+        private MapParts(int expected) {
+            parts = new Object[expected];
+        }
+
+        /** The last {@code spare} places are left free. */
+        static @Nullable Object[] of(Object container, int spare) {
+            var map = (Map<?, ?>) container;
+            var found = new MapParts(2 * map.size() + spare);
+            map.forEach(found);
+            int length = found.count + spare;
+            return length == found.parts.length ? found.parts : Arrays.copyOf(found.parts, length);
+        }
+
+        @Override
+        public void accept(@Nullable Object key, @Nullable Object value) {
+            if (count + 2 > parts.length) {
+                parts = Arrays.copyOf(parts, 2 * count + 2);
+            }
+            parts[count++] = key;
+            parts[count++] = value;
+        }
     }
 }

@@ -51,7 +51,7 @@ final class Freezer {
         this.plans = plans;
     }
 
-    /** The stored form, which is the value itself if it proves to be deeply immutable. */
+    /** The stored form by the plan for this instance, which is the value itself if it proves deeply immutable. */
     static Object freeze(Object value, Plan plan, Plans plans) throws IOException {
         var out = new Freezer(plans, false);
         if (!out.tryWrite(value, plan)) {
@@ -74,10 +74,19 @@ final class Freezer {
             return;
         }
         Plan plan = plans.of(value.getClass());
-        if (plan == StreamPlan.SHARED || plan.isShareable(value, plans, Plans.SHARING_DEPTH)) {
+        if (plan.sharesAll || plan.isShareable(value, plans, Plans.SHARING_DEPTH)) {
             writeAsIs(value);
         } else if (!gaveUp) {
             writeByPlan(value, plan);
+        }
+    }
+
+    /** Writes an array that nothing else refers to, for {@link Thawer#readParts}. With no mutable part it is one item. */
+    void writeParts(@Nullable Object[] parts) throws IOException {
+        if (plans.areShareable(parts)) {
+            writeAsIs(parts);
+        } else {
+            writeCounted(parts);
         }
     }
 
@@ -147,7 +156,7 @@ final class Freezer {
     @SuppressWarnings("ReferenceEquality")
     private boolean tryWrite(Object value, Plan plan) throws IOException {
         try {
-            writeByPlan(value, plan);
+            writeNew(value, plan);
         } catch (StoreException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
@@ -165,9 +174,13 @@ final class Freezer {
         int number = seen.find(value);
         if (number >= 0) {
             writeAgain(value, seen.note(number));
-            return;
+        } else {
+            writeNew(value, plan.forInstance(value, plans));
         }
-        if (!plan.accepts(value, plans)) {
+    }
+
+    private void writeNew(Object value, Plan plan) throws IOException {
+        if (plan == StreamPlan.SERIALIZED) {
             writeToStream(value);
             return;
         }
@@ -176,7 +189,7 @@ final class Freezer {
         }
         int position = size;
         int stepsBefore = steps;
-        number = seen.add(value, position << 1 | UNFINISHED);
+        int number = seen.add(value, position << 1 | UNFINISHED);
         writeStep(plan);
         plan.freeze(value, this);
         depth--;

@@ -9,9 +9,23 @@ abstract class Frozen {
     /** The size of each kind's own fields, at most. */
     private static final int OWN_BYTES = 32;
 
+    /** Zero until it is first asked for, so that a cache that weighs nothing does not pay for it. */
+    private volatile long heapBytes;
+
     abstract Object thaw(ClassResolver classes) throws IOException;
 
-    abstract long heapBytes();
+    final long heapBytes() {
+        long bytes = heapBytes;
+        return bytes != 0 ? bytes : measure();
+    }
+
+    private long measure() {
+        long bytes = OWN_BYTES + contentBytes();
+        heapBytes = bytes;
+        return bytes;
+    }
+
+    abstract long contentBytes();
 
     /** A value with no mutable parts, such as a primitive array or a date, kept as a private copy. */
     static final class Prototype extends Frozen {
@@ -29,14 +43,14 @@ abstract class Frozen {
         }
 
         @Override
-        long heapBytes() {
-            return OWN_BYTES + Sizes.estimate(prototype);
+        long contentBytes() {
+            return Sizes.estimate(prototype);
         }
     }
 
     /**
-     * A graph laid out in the order in which serialization visits it. An item is either an immutable object, which
-     * stands for itself, or a {@link Step}, which builds an object from the items after it.
+     * A graph laid out in the order in which serialization visits it. An item is a {@link Step}, which builds an object
+     * from the items after it; an immutable object, which stands for itself; or something that its step alone reads.
      */
     static final class Tape extends Frozen {
         final @Nullable Object[] items;
@@ -61,13 +75,17 @@ abstract class Frozen {
         }
 
         @Override
-        long heapBytes() {
+        long contentBytes() {
+            long bytes = serialized == null ? HeapWalk.sizeIfAllSmall(items) : -1;
+            if (bytes >= 0) {
+                return bytes;
+            }
             var walk = new HeapWalk();
             walk.addAll(items);
             if (serialized != null) {
                 serialized.addTo(walk);
             }
-            return OWN_BYTES + walk.finish();
+            return walk.finish();
         }
     }
 }

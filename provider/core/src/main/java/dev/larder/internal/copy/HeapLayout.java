@@ -17,16 +17,19 @@ final class HeapLayout {
     /** HotSpot sets this property only while it compresses references. */
     static final int REFERENCE = System.getProperty("java.vm.compressedOopsMode") != null ? 4 : 8;
 
-    static final int SMALL_BOX = 16;
-    static final int LARGE_BOX = 24;
-
+    private static final int SMALL_BOX = 16;
+    private static final int LARGE_BOX = 24;
     private static final int HEADER = 12;
     private static final int ARRAY_HEADER = 16;
     private static final long STRING = object(6 + REFERENCE);
+    private static final long TWO_LONGS = object(2 * Long.BYTES);
     private static final long NUMBER = object(16 + 2L * REFERENCE);
 
     /** Up to this length a String counts as UTF-16, since finding out costs more than the few bytes are worth. */
     private static final int SHORT_STRING = 32;
+
+    /** Up to this length a String is searched for a wide char. A longer one is asked, which allocates a little. */
+    private static final int SEARCHED_STRING = 1024;
 
     /** No collector treats an array below this size in any special way. */
     private static final int LARGE_ARRAY = 256 * 1024;
@@ -39,21 +42,30 @@ final class HeapLayout {
         if (type == String.class) {
             return string((String) object);
         }
+        long bytes = fixed(type);
+        return bytes >= 0 ? bytes : rarerLeaf(object, type);
+    }
+
+    /** The size of the commonest keys and values whose class settles it, or -1. */
+    static long fixed(Class<?> type) {
         if (type == Integer.class) {
             return SMALL_BOX;
         }
-        if (type == Long.class
-                || type == Double.class
-                || type == Date.class
-                || type == Instant.class
-                || type == LocalDate.class) {
+        return type == Long.class ? LARGE_BOX : type == UUID.class ? TWO_LONGS : -1;
+    }
+
+    private static long rarerLeaf(Object object, Class<?> type) {
+        if (type == byte[].class) {
+            return array(((byte[]) object).length, Byte.BYTES);
+        }
+        if (type == Double.class || type == Date.class || type == Instant.class || type == LocalDate.class) {
             return LARGE_BOX;
         }
         if (type == Boolean.class || object instanceof Enum) {
             return 0;
         }
-        if (type == UUID.class) {
-            return object(2 * Long.BYTES);
+        if (type == Float.class || type == Short.class || type == Character.class || type == Byte.class) {
+            return SMALL_BOX;
         }
         if (type == BigDecimal.class) {
             // Digits that do not fit a long are in a BigInteger.
@@ -63,9 +75,6 @@ final class HeapLayout {
         if (type == LocalDateTime.class || type == OffsetDateTime.class || type == ZonedDateTime.class) {
             return (type == LocalDateTime.class ? 3L : 4L) * LARGE_BOX;
         }
-        if (type == byte[].class) {
-            return array(((byte[]) object).length, Byte.BYTES);
-        }
         return type.isArray() && !(object instanceof Object[])
                 ? array(Array.getLength(object), slot(type.getComponentType()))
                 : -1;
@@ -73,7 +82,21 @@ final class HeapLayout {
 
     static long string(String text) {
         int length = text.length();
-        return STRING + array(length, length <= SHORT_STRING || Utf16.isUsedBy(text) ? 2 : 1);
+        return STRING + array(length, length <= SHORT_STRING || isUtf16(text) ? 2 : 1);
+    }
+
+    /** No char of a Latin-1 String can pass the test, so for those the JIT drops the loop. */
+    private static boolean isUtf16(String text) {
+        int length = text.length();
+        if (length > SEARCHED_STRING) {
+            return Utf16.isUsedBy(text);
+        }
+        for (int i = 0; i < length; i++) {
+            if (text.charAt(i) > 0xff) {
+                return true;
+            }
+        }
+        return false;
     }
 
     static long object(long fieldBytes) {

@@ -46,17 +46,45 @@ final class HeapWalk {
     private double bytes;
     private int work;
 
-    /** Counts an object that is not a {@link HeapLayout#leaf}. */
-    void addRoot(Object object) {
-        root = object;
-        expand(object, 1);
+    static long sizeOf(Object object) {
+        long size = sizeIfSimple(object);
+        if (size >= 0 && (size < TRACKED_BYTES || HeapLayout.leaf(object) >= 0)) {
+            return size;
+        }
+        var walk = new HeapWalk();
+        walk.root = object;
+        walk.expand(object, 1);
+        return walk.finish();
+    }
+
+    /** What {@link #addAll} would count, if no item needs tracking, or else -1. */
+    static long sizeIfAllSmall(@Nullable Object[] items) {
+        long bytes = HeapLayout.array(items.length, HeapLayout.REFERENCE);
+        for (Object item : items) {
+            long size = item == null || belongsToClass(item) ? 0 : sizeIfSimple(item);
+            if (size < 0 || size >= TRACKED_BYTES) {
+                return -1;
+            }
+            bytes += size;
+        }
+        return bytes;
+    }
+
+    private static boolean belongsToClass(@Nullable Object item) {
+        return item instanceof Plan || item instanceof ObjectStreamClass;
+    }
+
+    /** The size of an object that leads nowhere, or else -1. */
+    private static long sizeIfSimple(Object object) {
+        long size = HeapLayout.leaf(object);
+        return size >= 0 ? size : sizeIfFlat(object);
     }
 
     /** Counts the items of a tape. They are unlike each other, so a sample could miss the one that matters. */
     void addAll(@Nullable Object[] items) {
         bytes += HeapLayout.array(items.length, HeapLayout.REFERENCE);
         for (Object item : items) {
-            if (!(item instanceof Plan || item instanceof ObjectStreamClass)) {
+            if (!belongsToClass(item)) {
                 add(item, 1);
             }
         }
@@ -77,10 +105,7 @@ final class HeapWalk {
             return;
         }
         work++;
-        long size = HeapLayout.leaf(object);
-        if (size < 0) {
-            size = sizeIfFlat(object);
-        }
+        long size = sizeIfSimple(object);
         if (size >= 0 && size < TRACKED_BYTES) {
             bytes += size * (double) weight;
             return;

@@ -2,6 +2,7 @@ package dev.larder.internal.copy;
 
 import dev.larder.internal.copy.HookOutput.Mark;
 import java.io.DataInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.NotActiveException;
@@ -131,57 +132,70 @@ final class HookInput extends ObjectInputStream {
 
     @Override
     public boolean readBoolean() throws IOException {
-        return data().readBoolean();
+        return readNumber(1) != 0;
     }
 
     @Override
     public byte readByte() throws IOException {
-        return data().readByte();
+        return (byte) readNumber(Byte.BYTES);
     }
 
     @Override
     public int readUnsignedByte() throws IOException {
-        return data().readUnsignedByte();
+        return (int) readNumber(Byte.BYTES);
     }
 
     @Override
     public char readChar() throws IOException {
-        return data().readChar();
+        return (char) readNumber(Character.BYTES);
     }
 
     @Override
     public short readShort() throws IOException {
-        return data().readShort();
+        return (short) readNumber(Short.BYTES);
     }
 
     @Override
     public int readUnsignedShort() throws IOException {
-        return data().readUnsignedShort();
+        return (int) readNumber(Short.BYTES);
     }
 
     @Override
     public int readInt() throws IOException {
-        return data().readInt();
+        return (int) readNumber(Integer.BYTES);
     }
 
     @Override
     public long readLong() throws IOException {
-        return data().readLong();
+        return readNumber(Long.BYTES);
     }
 
     @Override
     public float readFloat() throws IOException {
-        return data().readFloat();
+        return Float.intBitsToFloat(readInt());
     }
 
     @Override
     public double readDouble() throws IOException {
-        return data().readDouble();
+        return Double.longBitsToDouble(readLong());
     }
 
     @Override
     public String readUTF() throws IOException {
         return data().readUTF();
+    }
+
+    /** The next bytes, highest first. This spares most hooks the buffers of a {@link DataInputStream}. */
+    private long readNumber(int bytes) throws EOFException {
+        if (available() < bytes) {
+            runPosition = run.length;
+            throw new EOFException();
+        }
+        long number = 0;
+        for (int i = 0; i < bytes; i++) {
+            number = number << Byte.SIZE | (run[runPosition++] & 0xff);
+        }
+        return number;
     }
 
     /** Decodes the bytes of {@link #read()}. */

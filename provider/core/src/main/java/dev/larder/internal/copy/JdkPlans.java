@@ -1,7 +1,5 @@
 package dev.larder.internal.copy;
 
-import java.io.IOException;
-import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -11,17 +9,23 @@ import java.util.Date;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Hashtable;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.Stack;
 import java.util.TreeSet;
+import java.util.Vector;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -76,11 +80,6 @@ final class JdkPlans {
 
     private JdkPlans() {}
 
-    /** Whether a field of this type can hold nothing mutable. */
-    static boolean holdsOnlyImmutables(Class<?> type) {
-        return type.isPrimitive() || (Modifier.isFinal(type.getModifiers()) && IMMUTABLE.contains(type.getName()));
-    }
-
     static Plan of(Class<?> type) {
         String name = type.getName();
         if (IMMUTABLE.contains(name)) {
@@ -105,21 +104,30 @@ final class JdkPlans {
 
     private static Plan mutableContainer(String name) {
         return switch (name) {
-            case "java.util.ArrayList" -> ContainerPlan.arrayList();
+            case "java.util.ArrayList" -> new ArrayListPlan();
             case "java.util.LinkedList" -> ContainerPlan.collection(size -> new LinkedList<>());
             case "java.util.ArrayDeque" -> ContainerPlan.collection(ArrayDeque::new);
+            case "java.util.Vector" -> ContainerPlan.collection(false, parts -> new Vector<>(Arrays.asList(parts)));
+            case "java.util.Stack" -> ContainerPlan.collection(size -> new Stack<>());
+            case "java.util.concurrent.ConcurrentLinkedQueue" ->
+                ContainerPlan.collection(false, parts -> new ConcurrentLinkedQueue<>(Arrays.asList(parts)));
+            case "java.util.concurrent.ConcurrentLinkedDeque" ->
+                ContainerPlan.collection(false, parts -> new ConcurrentLinkedDeque<>(Arrays.asList(parts)));
+            case "java.util.PriorityQueue" ->
+                new OrderedPlans.Keys(queue -> new PriorityQueue<>((PriorityQueue<?>) queue));
             case "java.util.HashSet" -> ContainerPlan.collection(size -> new HashSet<>(ContainerPlan.capacity(size)));
             case "java.util.LinkedHashSet" ->
                 ContainerPlan.collection(size -> new LinkedHashSet<>(ContainerPlan.capacity(size)));
             case "java.util.concurrent.CopyOnWriteArrayList" ->
-                ContainerPlan.collection(false, (in, count) -> new CopyOnWriteArrayList<>(in.readArray(count)));
-            case "java.util.TreeSet" -> new PrototypePlan.KeySet(set -> ((TreeSet<?>) set).clone());
+                ContainerPlan.collection(false, parts -> new CopyOnWriteArrayList<>(parts));
+            case "java.util.TreeSet" -> new OrderedPlans.Keys(set -> ((TreeSet<?>) set).clone());
             case "java.util.RegularEnumSet", "java.util.JumboEnumSet" ->
-                new PrototypePlan.KeySet(set -> ((EnumSet<?>) set).clone());
+                new OrderedPlans.Keys(set -> ((EnumSet<?>) set).clone());
             case "java.util.HashMap" -> ContainerPlan.map(size -> new HashMap<>(ContainerPlan.capacity(size)));
+            case "java.util.Hashtable" -> ContainerPlan.map(size -> new Hashtable<>(ContainerPlan.capacity(size)));
             case "java.util.LinkedHashMap" -> ContainerPlan.linkedHashMap();
             case "java.util.concurrent.ConcurrentHashMap" -> ContainerPlan.map(ConcurrentHashMap::new);
-            case "java.util.TreeMap", "java.util.EnumMap" -> new PrototypePlan.KeyedMap();
+            case "java.util.TreeMap", "java.util.EnumMap" -> new OrderedPlans.KeysAndValues();
             default -> immutableContainer(name);
         };
     }
@@ -127,17 +135,17 @@ final class JdkPlans {
     private static Plan immutableContainer(String name) {
         return switch (name) {
             case "java.util.ImmutableCollections$List12", "java.util.ImmutableCollections$ListN" ->
-                ContainerPlan.immutableList();
+                new ContainerPlan.ImmutableList();
             case "java.util.ImmutableCollections$Set12", "java.util.ImmutableCollections$SetN" ->
-                ContainerPlan.collection(true, (in, count) -> Set.of(in.readNonNullArray(count)));
+                ContainerPlan.collection(true, parts -> Set.of(ContainerPlan.nonNull(parts)));
             case "java.util.ImmutableCollections$Map1", "java.util.ImmutableCollections$MapN" ->
-                ContainerPlan.immutableMap(JdkPlans::mapOf);
+                ContainerPlan.immutableMap(parts -> mapOf(ContainerPlan.nonNull(parts)));
             case "java.util.Collections$SingletonList" ->
-                ContainerPlan.collection(true, (in, count) -> Collections.singletonList(in.read()));
+                ContainerPlan.collection(true, parts -> Collections.singletonList(parts[0]));
             case "java.util.Collections$SingletonSet" ->
-                ContainerPlan.collection(true, (in, count) -> Collections.singleton(in.read()));
+                ContainerPlan.collection(true, parts -> Collections.singleton(parts[0]));
             case "java.util.Collections$SingletonMap" ->
-                ContainerPlan.immutableMap((in, count) -> Collections.singletonMap(in.read(), in.read()));
+                ContainerPlan.immutableMap(parts -> Collections.singletonMap(parts[0], parts[1]));
             default -> view(name);
         };
     }
@@ -165,9 +173,8 @@ final class JdkPlans {
         };
     }
 
-    private static Object mapOf(Thawer in, int count) throws IOException {
-        Object[] parts = in.readNonNullArray(count);
-        var entries = new Map.Entry<?, ?>[count / 2];
+    private static Object mapOf(Object[] parts) {
+        var entries = new Map.Entry<?, ?>[parts.length / 2];
         Arrays.setAll(entries, i -> Map.entry(parts[2 * i], parts[2 * i + 1]));
         return Map.ofEntries(entries);
     }

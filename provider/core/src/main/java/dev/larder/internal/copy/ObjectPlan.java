@@ -14,6 +14,7 @@ final class ObjectPlan extends Plan {
 
     /** If the fields are not {@code writable}, an instance is either shared or serialized. */
     ObjectPlan(Constructor<?> constructor, SerialFields fields, boolean writable) {
+        super(fields.areImmutableByType());
         this.constructor = constructor;
         this.fields = fields;
         this.writable = writable;
@@ -37,8 +38,8 @@ final class ObjectPlan extends Plan {
     }
 
     @Override
-    boolean accepts(Object value, Plans plans) {
-        return writable;
+    Plan forInstance(Object value, Plans plans) {
+        return writable ? this : StreamPlan.SERIALIZED;
     }
 
     @Override

@@ -5,17 +5,28 @@ import java.io.InvalidClassException;
 
 /** How the instances of one class are taken apart and built again. {@link #thaw} reads what {@link #freeze} wrote. */
 abstract class Plan extends Step {
+    /** Whether the class alone shows every instance to be deeply immutable. */
+    final boolean sharesAll;
+
+    Plan() {
+        this(false);
+    }
+
+    Plan(boolean sharesAll) {
+        this.sharesAll = sharesAll;
+    }
+
     /** Writes the contents of the value. The plan itself is on the tape already. */
     abstract void freeze(Object value, Freezer out) throws IOException;
 
     /** Whether a look at most {@code depth} objects deep shows the value to be deeply immutable. */
     boolean isShareable(Object value, Plans plans, int depth) throws IOException {
-        return false;
+        return sharesAll;
     }
 
-    /** Whether the plan can copy this instance. If not, it is serialized. */
-    boolean accepts(Object value, Plans plans) throws IOException {
-        return true;
+    /** The plan that copies this instance: this one, a quicker one, or {@link StreamPlan#SERIALIZED}. */
+    Plan forInstance(Object value, Plans plans) throws IOException {
+        return this;
     }
 
     /** Whether an instance is deeply immutable once all that {@link #freeze} writes is. */

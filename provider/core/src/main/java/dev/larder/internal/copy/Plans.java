@@ -2,10 +2,11 @@ package dev.larder.internal.copy;
 
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The plans of one copier. They hold no class loader alive that the copier's own loader does not. */
@@ -15,7 +16,7 @@ final class Plans {
 
     private final ClassResolver classes;
     private final int javaVersion;
-    private final ConcurrentHashMap<Class<?>, Plan> visible = new ConcurrentHashMap<>();
+    private final PlanTable visible = new PlanTable();
 
     /** Guarded by itself. A plan refers to its class, so it is weak too; the tapes that use it keep it. */
     private final Map<Class<?>, WeakReference<Plan>> others = new WeakHashMap<>();
@@ -25,18 +26,76 @@ final class Plans {
         this.javaVersion = javaVersion;
     }
 
+    /** Whether the value's class is already known to have only deeply immutable instances. */
+    boolean isKnownImmutable(Object value) {
+        return isCommonImmutable(value) || sharesAll(value.getClass());
+    }
+
     /** The immutable classes that are worth a compare before a plan is looked up. */
     static boolean isCommonImmutable(Object value) {
         return value instanceof String || value instanceof Long || value instanceof Integer || value instanceof UUID;
     }
 
+    private boolean sharesAll(Class<?> type) {
+        Plan plan = visible.get(type);
+        return plan != null && plan.sharesAll;
+    }
+
     Plan of(Class<?> type) {
         Plan plan = visible.get(type);
-        return plan != null ? plan : findOrMake(type);
+        return plan != null ? plan : of(type, new Planner(this, javaVersion));
     }
 
     boolean isShareable(@Nullable Object value, int depth) throws IOException {
         return value == null || isCommonImmutable(value) || of(value.getClass()).isShareable(value, this, depth);
+    }
+
+    /** Most elements cost one compare: with the two immutable classes last seen, as a map has keys and values. */
+    boolean areShareable(@Nullable Object[] elements) throws IOException {
+        Class<?> last = String.class;
+        Class<?> beforeLast = String.class;
+        for (int i = 0; (i = skip(elements, i, last, beforeLast)) < elements.length; i++) {
+            Object element = Objects.requireNonNull(elements[i]);
+            Plan plan = of(element.getClass());
+            if (plan.sharesAll) {
+                beforeLast = last;
+                last = element.getClass();
+            } else if (!plan.isShareable(element, this, SHARING_DEPTH)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A list of one immutable class is read in place, and most lists that fail do so at their first element. */
+    boolean areShareable(ArrayList<?> list) throws IOException {
+        Object first = list.isEmpty() ? null : list.get(0);
+        if (!isShareable(first, SHARING_DEPTH)) {
+            return false;
+        }
+        return holdsOnly(list, first != null && isKnownImmutable(first) ? first.getClass() : String.class)
+                || areShareable(list.toArray());
+    }
+
+    /** The loops that call nothing stand alone, so that the JIT unrolls them. */
+    private static int skip(@Nullable Object[] elements, int start, Class<?> one, Class<?> other) {
+        for (int i = start; i < elements.length; i++) {
+            Object element = elements[i];
+            if (element != null && element.getClass() != one && element.getClass() != other) {
+                return i;
+            }
+        }
+        return elements.length;
+    }
+
+    private static boolean holdsOnly(ArrayList<?> list, Class<?> type) {
+        for (int i = 0; i < list.size(); i++) {
+            Object element = list.get(i);
+            if (element != null && element.getClass() != type) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether copies are of this very class, and not of the loader's class of the same name. */
@@ -44,17 +103,22 @@ final class Plans {
         return classes.resolve(type) == type;
     }
 
-    private Plan findOrMake(Class<?> type) {
-        synchronized (others) {
-            WeakReference<Plan> known = others.get(type);
-            Plan plan = known == null ? null : known.get();
-            if (plan != null) {
-                return plan;
+    /** The planner is used if the class has no plan yet. */
+    Plan of(Class<?> type, Planner planner) {
+        Plan plan = visible.get(type);
+        if (plan == null) {
+            synchronized (others) {
+                WeakReference<Plan> known = others.get(type);
+                plan = known == null ? null : known.get();
             }
         }
-        Plan plan = isKept(type) ? Planner.plan(type, javaVersion) : StreamPlan.SERIALIZED;
+        return plan != null ? plan : make(type, planner);
+    }
+
+    private Plan make(Class<?> type, Planner planner) {
+        Plan plan = isKept(type) ? planner.plan(type) : StreamPlan.SERIALIZED;
         if (classes.isVisible(type)) {
-            visible.put(type, plan);
+            visible.putIfAbsent(type, plan);
         } else {
             synchronized (others) {
                 others.put(type, new WeakReference<>(plan));

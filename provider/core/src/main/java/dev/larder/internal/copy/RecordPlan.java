@@ -12,16 +12,13 @@ final class RecordPlan extends Plan {
     private final int[] parameterOfField;
 
     private RecordPlan(Constructor<?> constructor, SerialFields fields, int[] parameterOfField) {
+        super(fields.areImmutableByType());
         this.constructor = constructor;
         this.fields = fields;
         this.parameterOfField = parameterOfField;
     }
 
-    static Plan of(Class<?> type) {
-        SerialFields fields = SerialFields.declaredBy(type);
-        if (fields == null) {
-            return StreamPlan.SERIALIZED;
-        }
+    static Plan of(Class<?> type, SerialFields fields) {
         RecordComponent[] components = type.getRecordComponents();
         Class<?>[] parameters = new Class<?>[components.length];
         int[] parameterOfField = new int[components.length];

@@ -8,6 +8,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that serialization copies, in its order: superclasses first, and in each class primitives first. */
@@ -20,13 +21,14 @@ final class SerialFields {
 
     private final boolean wholeAndFinal;
 
-    private SerialFields(Class<?> owner, List<Field> fields) {
+    private SerialFields(Class<?> owner, List<Field> fields, Predicate<Class<?>> holdsOnlyImmutables) {
         this.owner = owner;
         this.fields = fields.toArray(new Field[0]);
+        wholeAndFinal = fields.stream().allMatch(SerialFields::isFinal)
+                && fields.size() == Shapes.instanceFields(owner).size();
         undecided = fields.stream()
-                .filter(field -> !JdkPlans.holdsOnlyImmutables(field.getType()))
+                .filter(field -> !wholeAndFinal || !holdsOnlyImmutables.test(field.getType()))
                 .toArray(Field[]::new);
-        wholeAndFinal = fields.stream().allMatch(SerialFields::isFinal) && fields.size() == countInstanceFields(owner);
     }
 
     /** Null if the class lists its own {@code serialPersistentFields}, or its module keeps a field closed. */
@@ -44,13 +46,17 @@ final class SerialFields {
                 return null;
             }
         }
-        return fields.stream().allMatch(Field::trySetAccessible) ? new SerialFields(type, fields) : null;
+        return fields.stream().allMatch(Field::trySetAccessible)
+                ? new SerialFields(type, fields, Class::isPrimitive)
+                : null;
     }
 
-    static SerialFields concat(Class<?> owner, List<SerialFields> levels) {
+    /** All the fields of an instance. The predicate tells which declared types can hold nothing mutable. */
+    static SerialFields concat(Class<?> owner, List<SerialFields> levels, Predicate<Class<?>> holdsOnlyImmutables) {
         return new SerialFields(
                 owner,
-                levels.stream().flatMap(level -> Arrays.stream(level.fields)).toList());
+                levels.stream().flatMap(level -> Arrays.stream(level.fields)).toList(),
+                holdsOnlyImmutables);
     }
 
     Class<?> owner() {
@@ -84,9 +90,13 @@ final class SerialFields {
         return wholeAndFinal;
     }
 
+    boolean areImmutableByType() {
+        return wholeAndFinal && undecided.length == 0;
+    }
+
     boolean areShareableIn(Object value, Plans plans, int depth) throws IOException {
         if (!wholeAndFinal || depth == 0) {
-            return false;
+            return areImmutableByType();
         }
         for (Field field : undecided) {
             if (!plans.isShareable(get(field, value), depth - 1)) {
@@ -137,9 +147,5 @@ final class SerialFields {
 
     private static boolean isFinal(Field field) {
         return Modifier.isFinal(field.getModifiers());
-    }
-
-    private static int countInstanceFields(Class<?> type) {
-        return Shapes.instanceFields(type).size();
     }
 }

@@ -12,22 +12,11 @@ public final class Sizes {
         if (storedOrPlain instanceof String text) {
             return HeapLayout.string(text);
         }
-        if (storedOrPlain instanceof Integer) {
-            return HeapLayout.SMALL_BOX;
-        }
-        return storedOrPlain instanceof Long ? HeapLayout.LARGE_BOX : estimateOther(storedOrPlain);
+        return storedOrPlain instanceof Frozen frozen ? frozen.heapBytes() : estimatePlain(storedOrPlain);
     }
 
-    private static long estimateOther(Object object) {
-        long bytes = HeapLayout.leaf(object);
-        if (bytes >= 0) {
-            return bytes;
-        }
-        if (object instanceof Frozen frozen) {
-            return frozen.heapBytes();
-        }
-        var walk = new HeapWalk();
-        walk.addRoot(object);
-        return walk.finish();
+    private static long estimatePlain(Object object) {
+        long bytes = HeapLayout.fixed(object.getClass());
+        return bytes >= 0 ? bytes : HeapWalk.sizeOf(object);
     }
 }

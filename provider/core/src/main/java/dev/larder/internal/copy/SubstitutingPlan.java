@@ -17,8 +17,8 @@ final class SubstitutingPlan extends Plan {
     }
 
     @Override
-    boolean accepts(Object value, Plans plans) throws IOException {
-        return contents.accepts(value, plans);
+    Plan forInstance(Object value, Plans plans) throws IOException {
+        return contents.forInstance(value, plans) == contents ? this : StreamPlan.SERIALIZED;
     }
 
     @Override

@@ -71,12 +71,11 @@ final class Thawer {
         return array;
     }
 
-    Object[] readNonNullArray(int count) throws IOException {
-        Object[] array = new Object[count];
-        for (int i = 0; i < count; i++) {
-            array[i] = Objects.requireNonNull(read());
-        }
-        return array;
+    /** What {@link Freezer#writeParts} wrote. The array may be the tape's own. */
+    @Nullable
+    Object[] readParts() throws IOException {
+        Object first = readAsIs();
+        return first instanceof Integer count ? readArray(count) : (Object[]) first;
     }
 
     /** Makes the object of the step at a position known to back references, and tells whether there are any. */

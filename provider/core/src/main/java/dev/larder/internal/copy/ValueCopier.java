@@ -26,7 +26,7 @@ public final class ValueCopier implements Copier {
 
     @Override
     public Object freeze(Object value) {
-        return Plans.isCommonImmutable(value) ? value : freezeByPlan(value);
+        return plans.isKnownImmutable(value) ? value : freezeByPlan(value);
     }
 
     @Override
@@ -36,7 +36,7 @@ public final class ValueCopier implements Copier {
 
     @Override
     public Object copy(Object key) {
-        return Plans.isCommonImmutable(key) ? key : thaw(freezeByPlan(key));
+        return plans.isKnownImmutable(key) ? key : thaw(freezeByPlan(key));
     }
 
     private Object freezeByPlan(Object value) {
@@ -45,13 +45,10 @@ public final class ValueCopier implements Copier {
             if (plan.isShareable(value, plans, Plans.SHARING_DEPTH)) {
                 return value;
             }
-            if (plan instanceof PrototypePlan prototypes && plan.accepts(value, plans)) {
-                return new Frozen.Prototype(prototypes, value);
-            }
-            if (PrototypePlan.isFlatList(value, plans)) {
-                return new Frozen.Prototype(PrototypePlan.FLAT_LIST, value);
-            }
-            return Freezer.freeze(value, plan, plans);
+            Plan chosen = plan.forInstance(value, plans);
+            return chosen instanceof PrototypePlan flat
+                    ? new Frozen.Prototype(flat, value)
+                    : Freezer.freeze(value, chosen, plans);
         } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
             throw Failures.of("a " + value.getClass().getTypeName(), e);
         }

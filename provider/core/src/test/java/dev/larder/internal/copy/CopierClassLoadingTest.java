@@ -12,11 +12,10 @@ import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Vector;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
-@SuppressWarnings("JdkObsolete")
 class CopierClassLoadingTest {
     @Test
     void copiesAreOfTheLoadersClasses() throws Exception {
@@ -53,7 +52,8 @@ class CopierClassLoadingTest {
         @Override
         public Long call() {
             var copier = new ValueCopier(getClass().getClassLoader());
-            var value = new ArrayList<>(List.of(new Specimens.Hooked(), new Finals(1, new int[1]), new Vector<>()));
+            var value = new ArrayList<>(
+                    List.of(new Specimens.Hooked(), new Finals(1, new int[1]), new AtomicReference<>()));
             return Sizes.estimate(copier.freeze(value)) + Sizes.estimate(copier.copy(value));
         }
     }

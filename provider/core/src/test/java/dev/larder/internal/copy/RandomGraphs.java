@@ -17,18 +17,23 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Hashtable;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
+import java.util.Stack;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.Vector;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -166,7 +171,7 @@ final class RandomGraphs {
 
     private Collection<Object> collection(int depth) {
         Collection<Object> collection = keep(
-                switch (random.nextInt(10)) {
+                switch (random.nextInt(14)) {
                     case 0 -> new LinkedList<>();
                     case 1 -> new ArrayDeque<>();
                     case 2 -> new HashSet<>();
@@ -174,10 +179,16 @@ final class RandomGraphs {
                     case 4 -> new CopyOnWriteArrayList<>();
                     case 5 -> random.nextBoolean() ? new TreeSet<>() : new TreeSet<>(Collections.reverseOrder());
                     case 6 -> random.nextBoolean() ? new Vector<>() : new Specimens.Lines();
+                    case 7 -> new Stack<>();
+                    case 8 -> random.nextBoolean() ? new ConcurrentLinkedQueue<>() : new ConcurrentLinkedDeque<>();
+                    case 9 -> new PriorityQueue<>(Collections.reverseOrder());
                     default -> new ArrayList<>();
                 });
         for (int i = random.nextInt(4); i > 0; i--) {
-            collection.add(collection instanceof Set ? key(collection, depth) : any(depth));
+            collection.add(
+                    collection instanceof Set || collection instanceof PriorityQueue
+                            ? key(collection, depth)
+                            : any(depth));
         }
         return collection;
     }
@@ -189,10 +200,11 @@ final class RandomGraphs {
             return map;
         }
         Map<Object, Object> map = keep(
-                switch (random.nextInt(5)) {
+                switch (random.nextInt(6)) {
                     case 0 -> new LinkedHashMap<>(4, 0.75f, random.nextBoolean());
                     case 1 -> new ConcurrentHashMap<>();
                     case 2 -> random.nextBoolean() ? new TreeMap<>() : new TreeMap<>(Collections.reverseOrder());
+                    case 3 -> new Hashtable<>();
                     default -> new HashMap<>();
                 });
         for (int i = random.nextInt(4); i > 0; i--) {
@@ -202,7 +214,10 @@ final class RandomGraphs {
     }
 
     private Object key(Object container, int depth) {
-        if (container instanceof TreeSet || container instanceof TreeMap || random.nextBoolean()) {
+        if (container instanceof TreeSet
+                || container instanceof TreeMap
+                || container instanceof PriorityQueue
+                || random.nextBoolean()) {
             return "k" + random.nextInt(100);
         }
         return made.get(random.nextInt(made.size())) instanceof Node node ? node : node(depth);

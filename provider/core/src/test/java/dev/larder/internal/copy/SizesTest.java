@@ -32,6 +32,26 @@ class SizesTest {
     }
 
     @Test
+    void oneWideCharDoublesAStringOfAnyLength() {
+        for (int length : new int[] {40, 1024, 1032}) {
+            String start = "\u00ff".repeat(length - 1);
+            assertThat(Sizes.estimate(start + "\u0100") - Sizes.estimate(start + "a"))
+                    .isEqualTo(length);
+        }
+    }
+
+    @Test
+    void storedContainerOfImmutablesCountsItsElements() {
+        var copier = new ValueCopier(getClass().getClassLoader());
+        var map = new HashMap<Integer, String>();
+        IntStream.range(0, 1000).forEach(i -> map.put(i, "a".repeat(200)));
+        for (Object container :
+                List.of(map, new ArrayList<>(map.values()), map.values().toArray())) {
+            assertThat(Sizes.estimate(copier.freeze(container))).isBetween(180_000L, 350_000L);
+        }
+    }
+
+    @Test
     void oneLargeMemberIsFoundWhateverHoldsIt() {
         byte[] big = new byte[BIG];
         var attributes = new Specimens.Attributes();

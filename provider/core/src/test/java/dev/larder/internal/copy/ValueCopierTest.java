@@ -7,6 +7,7 @@ import dev.larder.internal.copy.Specimens.Finals;
 import dev.larder.internal.copy.Specimens.Node;
 import dev.larder.internal.copy.Specimens.Pair;
 import dev.larder.internal.store.StoreException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InvalidClassException;
 import java.io.NotSerializableException;
@@ -26,7 +27,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.Vector;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -182,9 +182,30 @@ class ValueCopierTest {
         }
     }
 
+    static final class Numbers implements Serializable {
+        transient List<Object> seen;
+
+        private void writeObject(ObjectOutputStream out) throws IOException {
+            for (int i = 0; i < 36; i++) {
+                out.write(0xf0 - i);
+            }
+        }
+
+        private void readObject(ObjectInputStream in) throws IOException {
+            seen = new ArrayList<>(List.of(in.readBoolean(), in.readByte(), in.readUnsignedByte(), in.readChar()));
+            seen.addAll(List.of(in.readShort(), in.readUnsignedShort(), in.readInt(), in.readLong()));
+            seen.addAll(List.of(in.readFloat(), in.readDouble()));
+            try {
+                seen.add(in.readInt());
+            } catch (EOFException e) {
+                seen.add(in.read());
+            }
+        }
+    }
+
     @Test
     void hooksSeeWhatARealStreamShowsThem() throws Exception {
-        for (Object value : List.of(new Probing(), new Overreading())) {
+        for (Object value : List.of(new Probing(), new Overreading(), new Numbers())) {
             assertThat(RoundTrip.describe(copier.copy(value))).isEqualTo(RoundTrip.describe(RoundTrip.of(value)));
         }
     }
@@ -193,7 +214,7 @@ class ValueCopierTest {
 
     @Test
     void partThatIsNotSerializableIsNamed() {
-        for (Object value : List.of(new Basket(), new Finals(1, new Basket()), new Vector<>(List.of(new Basket())))) {
+        for (Object value : List.of(new Basket(), new Finals(1, new Basket()), new AtomicReference<>(new Basket()))) {
             assertThatThrownBy(() -> copier.freeze(value))
                     .isInstanceOf(StoreException.class)
                     .hasMessage("stores by value, but " + Basket.class.getName()
