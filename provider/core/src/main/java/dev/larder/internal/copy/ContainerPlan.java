@@ -25,8 +25,15 @@ class ContainerPlan extends Plan {
     private final boolean immutable;
     private final Function<Object, @Nullable Object[]> parts;
     private final Builder builder;
+    private final boolean streamOrder;
 
     private ContainerPlan(boolean immutable, Function<Object, @Nullable Object[]> parts, Builder builder) {
+        this(immutable, parts, builder, true);
+    }
+
+    private ContainerPlan(
+            boolean immutable, Function<Object, @Nullable Object[]> parts, Builder builder, boolean streamOrder) {
+        this.streamOrder = streamOrder;
         this.immutable = immutable;
         this.parts = parts;
         this.builder = builder;
@@ -40,16 +47,16 @@ class ContainerPlan extends Plan {
         });
     }
 
-    static Plan collection(boolean immutable, Builder builder) {
+    static ContainerPlan collection(boolean immutable, Builder builder) {
         return new ContainerPlan(immutable, ContainerPlan::elements, builder);
     }
 
-    static Plan map(IntFunction<Map<@Nullable Object, @Nullable Object>> forSize) {
+    static ContainerPlan map(IntFunction<Map<@Nullable Object, @Nullable Object>> forSize) {
         return new ContainerPlan(
                 false, map -> MapParts.of(map, 0), parts -> fill(forSize.apply(parts.length / 2), parts));
     }
 
-    static Plan immutableMap(Builder builder) {
+    static ContainerPlan immutableMap(Builder builder) {
         return new ContainerPlan(true, map -> MapParts.of(map, 0), builder);
     }
 
@@ -66,6 +73,11 @@ class ContainerPlan extends Plan {
                         new LinkedHashMap<@Nullable Object, @Nullable Object>(
                                 capacity(parts.length / 2), 0.75f, lastFlag(parts)),
                         parts));
+    }
+
+    /** For a class that gives its parts to a stream in another order than to an iterator. */
+    final Plan inOwnOrder() {
+        return new ContainerPlan(immutable, parts, builder, false);
     }
 
     /** The capacity that a hash table reaches by growing to this size. */
@@ -86,7 +98,7 @@ class ContainerPlan extends Plan {
 
     @Override
     final void freeze(Object value, Freezer out) throws IOException {
-        out.writeParts(parts.apply(value));
+        out.writeParts(parts.apply(value), streamOrder);
     }
 
     @Override

@@ -42,6 +42,10 @@ final class Freezer {
     private boolean usedStream;
     private boolean usedWriteReplace;
 
+    // Where a cycle is entered decides which of its objects are still blank when others are hashed.
+    private boolean leftStreamOrder;
+    private boolean hasCycle;
+
     private boolean gaveUp;
     private @Nullable NotSerializableException refusal;
     private Class<?> refused = Object.class;
@@ -82,10 +86,11 @@ final class Freezer {
     }
 
     /** Writes an array that nothing else refers to, for {@link Thawer#readParts}. With no mutable part it is one item. */
-    void writeParts(@Nullable Object[] parts) throws IOException {
+    void writeParts(@Nullable Object[] parts, boolean streamOrder) throws IOException {
         if (plans.areShareable(parts)) {
             writeAsIs(parts);
         } else {
+            leftStreamOrder |= !streamOrder;
             writeCounted(parts);
         }
     }
@@ -167,6 +172,9 @@ final class Freezer {
                 throw e;
             }
         }
+        if (leftStreamOrder && (hasCycle || stream != null)) {
+            giveUp();
+        }
         return !gaveUp;
     }
 
@@ -211,6 +219,7 @@ final class Freezer {
             writeToStream(value);
         } else {
             int position = note >> 1;
+            hasCycle |= (note & UNFINISHED) != 0;
             if ((note & UNFINISHED) != 0 && !((Plan) Objects.requireNonNull(items[position])).allowsCycles()) {
                 giveUp();
             }

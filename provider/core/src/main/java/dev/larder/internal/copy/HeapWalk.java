@@ -39,12 +39,19 @@ final class HeapWalk {
     /** A graph that is not finished by then counts as so many times the part that was seen. */
     private static final int UNFINISHED_FACTOR = 4;
 
+    private static final Field[] NO_FIELDS = {};
+
     /** The queue as well. A note holds the bits of a weight. */
     private @Nullable IdentityIndex tracked;
 
     private @Nullable Object root;
     private double bytes;
     private int work;
+
+    // The class of the last flat object, and its shape.
+    private @Nullable Class<?> flatType;
+    private int flatBytes;
+    private Field[] flatReferences = NO_FIELDS;
 
     static long sizeOf(Object object) {
         long size = sizeIfSimple(object);
@@ -105,7 +112,7 @@ final class HeapWalk {
             return;
         }
         work++;
-        long size = sizeIfSimple(object);
+        long size = sizeOfMember(object);
         if (size >= 0 && size < TRACKED_BYTES) {
             bytes += size * (double) weight;
             return;
@@ -148,11 +155,18 @@ final class HeapWalk {
         }
         try {
             int summary = Shapes.summary(object.getClass());
-            if (Shapes.kind(summary) != Shapes.Kind.PLAIN) {
-                return -1;
-            }
-            long size = Shapes.ownBytes(summary);
-            for (Field field : Shapes.references(object.getClass())) {
+            return Shapes.kind(summary) == Shapes.Kind.PLAIN
+                    ? withLeaves(object, Shapes.ownBytes(summary), Shapes.references(object.getClass()))
+                    : -1;
+        } catch (RuntimeException | LinkageError e) {
+            return -1;
+        }
+    }
+
+    private static long withLeaves(Object object, long ownBytes, Field[] references) {
+        long size = ownBytes;
+        try {
+            for (Field field : references) {
                 Object member = field.get(object);
                 long memberSize = member == null ? 0 : HeapLayout.leaf(member);
                 if (memberSize < 0) {
@@ -161,9 +175,23 @@ final class HeapWalk {
                 size += memberSize;
             }
             return size;
-        } catch (IllegalAccessException | RuntimeException | LinkageError e) {
+        } catch (IllegalAccessException e) {
             return -1;
         }
+    }
+
+    /** As {@link #sizeIfSimple}. The elements of a container are mostly of one class, which is looked up once. */
+    private long sizeOfMember(Object object) {
+        if (object.getClass() == flatType) {
+            return withLeaves(object, flatBytes, flatReferences);
+        }
+        long size = HeapLayout.leaf(object);
+        if (size < 0 && (size = sizeIfFlat(object)) >= 0) {
+            flatType = object.getClass();
+            flatBytes = Shapes.ownBytes(Shapes.summary(flatType));
+            flatReferences = Shapes.references(flatType);
+        }
+        return size;
     }
 
     private void expand(Object object, float weight) {

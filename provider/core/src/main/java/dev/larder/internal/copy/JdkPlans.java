@@ -124,7 +124,9 @@ final class JdkPlans {
             case "java.util.RegularEnumSet", "java.util.JumboEnumSet" ->
                 new OrderedPlans.Keys(set -> ((EnumSet<?>) set).clone());
             case "java.util.HashMap" -> ContainerPlan.map(size -> new HashMap<>(ContainerPlan.capacity(size)));
-            case "java.util.Hashtable" -> ContainerPlan.map(size -> new Hashtable<>(ContainerPlan.capacity(size)));
+            case "java.util.Hashtable" ->
+                ContainerPlan.map(size -> new Hashtable<>(ContainerPlan.capacity(size)))
+                        .inOwnOrder();
             case "java.util.LinkedHashMap" -> ContainerPlan.linkedHashMap();
             case "java.util.concurrent.ConcurrentHashMap" -> ContainerPlan.map(ConcurrentHashMap::new);
             case "java.util.TreeMap", "java.util.EnumMap" -> new OrderedPlans.KeysAndValues();
@@ -137,9 +139,11 @@ final class JdkPlans {
             case "java.util.ImmutableCollections$List12", "java.util.ImmutableCollections$ListN" ->
                 new ContainerPlan.ImmutableList();
             case "java.util.ImmutableCollections$Set12", "java.util.ImmutableCollections$SetN" ->
-                ContainerPlan.collection(true, parts -> Set.of(ContainerPlan.nonNull(parts)));
+                ContainerPlan.collection(true, parts -> Set.of(ContainerPlan.nonNull(parts)))
+                        .inOwnOrder();
             case "java.util.ImmutableCollections$Map1", "java.util.ImmutableCollections$MapN" ->
-                ContainerPlan.immutableMap(parts -> mapOf(ContainerPlan.nonNull(parts)));
+                ContainerPlan.immutableMap(parts -> mapOf(ContainerPlan.nonNull(parts)))
+                        .inOwnOrder();
             case "java.util.Collections$SingletonList" ->
                 ContainerPlan.collection(true, parts -> Collections.singletonList(parts[0]));
             case "java.util.Collections$SingletonSet" ->

@@ -2,7 +2,7 @@ package dev.larder.internal.copy;
 
 import java.io.IOException;
 import java.lang.ref.WeakReference;
-import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -67,8 +67,8 @@ final class Plans {
         return true;
     }
 
-    /** A list of one immutable class is read in place, and most lists that fail do so at their first element. */
-    boolean areShareable(ArrayList<?> list) throws IOException {
+    /** Takes an {@code ArrayList}. One of a single immutable class is read in place, and most others fail at once. */
+    boolean areShareable(List<?> list) throws IOException {
         Object first = list.isEmpty() ? null : list.get(0);
         if (!isShareable(first, SHARING_DEPTH)) {
             return false;
@@ -88,7 +88,7 @@ final class Plans {
         return elements.length;
     }
 
-    private static boolean holdsOnly(ArrayList<?> list, Class<?> type) {
+    private static boolean holdsOnly(List<?> list, Class<?> type) {
         for (int i = 0; i < list.size(); i++) {
             Object element = list.get(i);
             if (element != null && element.getClass() != type) {

@@ -6,7 +6,7 @@ public final class Sizes {
 
     /**
      * The bytes retained by a stored form or by a plain object. It never throws, and gives the same for the same object
-     * for as long as that does not change.
+     * for as long as that does not change. A stored form is measured on the first call only.
      */
     public static long estimate(Object storedOrPlain) {
         if (storedOrPlain instanceof String text) {

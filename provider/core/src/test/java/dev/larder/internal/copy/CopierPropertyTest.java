@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CopierPropertyTest {
-    private static final int GRAPHS = Integer.getInteger("larder.graphs", 2000);
+    private static final int GRAPHS = Integer.getInteger("graphs", 2000);
 
     /** From Java 26 on, no final field is written by reflection. */
     @ParameterizedTest

@@ -22,6 +22,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Date;
+import java.util.HashSet;
+import java.util.Hashtable;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -118,6 +120,20 @@ class ValueCopierTest {
         var copy = (Pair) copier.copy(new Pair(list, 0, Collections.unmodifiableList(list)));
         ((List<?>) copy.second()).clear();
         assertThat((List<?>) copy.first()).isEmpty();
+    }
+
+    @Test
+    void cycleIsEnteredWhereAStreamEntersIt() throws Exception {
+        var node = new Node();
+        node.id = 1;
+        Object[] array = {new HashSet<>(List.of(node))};
+        node.left = array;
+        for (Map<String, Object> map :
+                List.of(Map.<String, Object>of("a", array, "b", node), Map.<String, Object>of("a", node, "b", array))) {
+            for (Object value : List.of(map, new Hashtable<>(map))) {
+                assertThat(RoundTrip.describe(copier.copy(value))).isEqualTo(RoundTrip.describe(RoundTrip.of(value)));
+            }
+        }
     }
 
     @Test
