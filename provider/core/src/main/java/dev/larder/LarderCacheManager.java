@@ -7,7 +7,7 @@ public interface LarderCacheManager extends CacheManager {
     /**
      * Tells the observer of every cache that is open now, and of every one that opens or closes from now on.
      *
-     * @param observer called on the thread that opens or closes the cache
+     * @param observer called on this thread for the open caches, and later on the thread that opens or closes one
      */
     void addObserver(CacheObserver observer);
 

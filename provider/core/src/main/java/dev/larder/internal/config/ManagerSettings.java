@@ -24,7 +24,7 @@ public final class ManagerSettings {
 
     private final List<Declarations> weakestFirst;
     private final Warnings warnings;
-    private final Set<String> declared = new LinkedHashSet<>();
+    private final Set<String> declared;
     private final OptionalLong memoryBudget;
     private final boolean createsMissingCaches;
     private final boolean separateManagers;
@@ -33,10 +33,12 @@ public final class ManagerSettings {
         this.weakestFirst = weakestFirst;
         this.warnings = warnings;
         Layer manager = new Layer();
+        Set<String> names = new LinkedHashSet<>();
         for (Declarations source : weakestFirst) {
             manager.cover(source.manager());
-            declared.addAll(source.declared());
+            names.addAll(source.declared());
         }
+        declared = Collections.unmodifiableSet(names);
         Long budget = manager.get(Setting.MEMORY_BUDGET);
         memoryBudget = budget == null ? OptionalLong.empty() : OptionalLong.of(budget);
         createsMissingCaches = manager.get(Setting.CREATE_MISSING_CACHES, false);
@@ -72,7 +74,7 @@ public final class ManagerSettings {
 
     /** The caches that exist from the manager's start. */
     public Set<String> declaredCaches() {
-        return Collections.unmodifiableSet(declared);
+        return declared;
     }
 
     /** A new configuration: the code's, with the files' settings wherever the code left a default. */

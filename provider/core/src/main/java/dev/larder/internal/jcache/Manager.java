@@ -4,16 +4,17 @@ import dev.larder.CacheObserver;
 import dev.larder.LarderCache;
 import dev.larder.LarderCacheManager;
 import dev.larder.internal.config.ManagerSettings;
+import dev.larder.internal.jcache.Turns.Turn;
 import dev.larder.internal.support.Arguments;
 import dev.larder.internal.support.Log;
 import java.net.URI;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import javax.cache.Cache;
 import javax.cache.CacheException;
@@ -23,7 +24,11 @@ import javax.cache.configuration.MutableConfiguration;
 import javax.cache.spi.CachingProvider;
 import org.jspecify.annotations.Nullable;
 
-/** The caches of one URI and class loader. Look-ups take no lock, so listeners may make them at any time. */
+/**
+ * The caches of one URI and class loader. Finding an open cache takes no lock, so listeners may do that at any time.
+ *
+ * <p>Factories and observers run in the turn of their cache's name, and under no lock that two names share.
+ */
 final class Manager implements LarderCacheManager {
     private final CachingProvider provider;
     private final URI uri;
@@ -33,8 +38,10 @@ final class Manager implements LarderCacheManager {
     private final ManagerSettings settings;
     private final Stores stores;
 
-    /** Guards creation, {@link #closed} and {@link #observers}. */
-    private final ReentrantLock lock = new ReentrantLock();
+    private final Turns turns = new Turns();
+
+    /** Orders a new cache, a new observer and the manager's close, so that each sees the others or is seen by them. */
+    private final Object lock = new Object();
 
     private final ConcurrentMap<String, StandardCache<?, ?>> caches = new ConcurrentHashMap<>();
     private final List<CacheObserver> observers = new CopyOnWriteArrayList<>();
@@ -59,14 +66,30 @@ final class Manager implements LarderCacheManager {
     void start() {
         try {
             for (String name : settings.declaredCaches()) {
-                create(name, null);
-                unclaimed.add(name);
+                createDeclared(name);
             }
             started = true;
         } catch (RuntimeException | Error failure) {
             close();
             throw failure;
         }
+    }
+
+    private void createDeclared(String name) {
+        Turn turn = turns.take(name);
+        try {
+            // The factory of an earlier cache may have made it.
+            if (turn.isHeld() && !caches.containsKey(name)) {
+                create(name, null);
+                unclaimed.add(name);
+            }
+        } finally {
+            turn.end();
+        }
+    }
+
+    boolean isStarted() {
+        return started;
     }
 
     boolean serves(URI wantedUri, ClassLoader wantedLoader) {
@@ -97,13 +120,17 @@ final class Manager implements LarderCacheManager {
     public <K, V, C extends Configuration<K, V>> Cache<K, V> createCache(String name, C configuration) {
         checkOpen(name);
         CompleteConfiguration<K, V> complete = complete(Arguments.present(configuration, "configuration"));
-        lock.lock();
+        Turn turn = turns.take(name);
         try {
+            if (!turn.isHeld()) {
+                throw new CacheException("Cache \"" + name + "\" is being created by a call that waits for this one."
+                        + " Do not create a cache from its own factories or observers.");
+            }
             StandardCache<?, ?> existing = caches.get(name);
             if (existing != null) {
                 // Resolved first, so that a configuration that is refused costs nothing.
                 settings.resolve(name, complete);
-                if (!unclaimed.remove(name)) {
+                if (!unclaimed.contains(name)) {
                     throw new CacheException(
                             "Cache \"" + name + "\" already exists. Use getCache, or destroy it first.");
                 }
@@ -111,7 +138,7 @@ final class Manager implements LarderCacheManager {
             }
             return create(name, complete);
         } finally {
-            lock.unlock();
+            turn.end();
         }
     }
 
@@ -123,18 +150,48 @@ final class Manager implements LarderCacheManager {
                         .setStoreByValue(configuration.isStoreByValue());
     }
 
+    /** The caller has the name's turn. */
     private <K, V> StandardCache<K, V> create(String name, @Nullable CompleteConfiguration<K, V> fromCode) {
-        checkOpen(name);
+        checkOpen();
         StandardCache<K, V> cache = new StandardCache<>(this, name, settings.resolve(name, fromCode), stores);
-        caches.put(name, cache);
-        observers.forEach(observer -> tell(cache, observer::opened));
+        Iterator<CacheObserver> present = publish(cache);
+        if (present == null) {
+            cache.close();
+            throw closedFailure();
+        }
+        while (present.hasNext()) {
+            tell(cache, present.next()::opened);
+        }
         return cache;
     }
 
-    /** Called by a cache as it closes. */
+    /** Gives the observers of this moment, or null if the manager closed while the cache was made. */
+    private @Nullable Iterator<CacheObserver> publish(StandardCache<?, ?> cache) {
+        synchronized (lock) {
+            if (closed) {
+                return null;
+            }
+            caches.put(cache.getName(), cache);
+            return observers.iterator();
+        }
+    }
+
+    /** Called by a cache as it closes. In the name's turn, observers have heard of the cache and not of a successor. */
     void forget(StandardCache<?, ?> cache) {
-        if (caches.remove(cache.getName(), cache)) {
-            observers.forEach(observer -> tell(cache, observer::closed));
+        String name = cache.getName();
+        if (caches.get(name) != cache) {
+            return;
+        }
+        Turn turn = turns.take(name);
+        try {
+            if (caches.remove(name, cache)) {
+                unclaimed.remove(name);
+                for (CacheObserver observer : observers) {
+                    tell(cache, observer::closed);
+                }
+            }
+        } finally {
+            turn.end();
         }
     }
 
@@ -151,7 +208,7 @@ final class Manager implements LarderCacheManager {
         checkOpen(name);
         Arguments.present(keyType, "keyType");
         Arguments.present(valueType, "valueType");
-        StandardCache<K, V> cache = find(name, new MutableConfiguration<K, V>().setTypes(keyType, valueType));
+        StandardCache<K, V> cache = find(name, keyType, valueType);
         if (cache != null) {
             cache.checkTypes(keyType, valueType);
         }
@@ -159,32 +216,39 @@ final class Manager implements LarderCacheManager {
     }
 
     @Override
+    @SuppressWarnings("unchecked") // JCache leaves the types of an untyped look-up to its caller.
     public <K, V> @Nullable Cache<K, V> getCache(String name) {
         checkOpen(name);
-        return find(name, null);
+        return (Cache<K, V>) find(name, Object.class, Object.class);
     }
 
-    @SuppressWarnings("unchecked") // JCache leaves the types of an untyped look-up to its caller.
-    private <K, V> @Nullable StandardCache<K, V> find(String name, @Nullable CompleteConfiguration<K, V> ifMissing) {
+    /** The types are for a cache that has to be created. */
+    @SuppressWarnings("unchecked") // Callers check the types of a cache that exists.
+    private <K, V> @Nullable StandardCache<K, V> find(String name, Class<K> keyType, Class<V> valueType) {
         StandardCache<?, ?> cache = caches.get(name);
-        if (cache != null && !cache.isClosed() && !unclaimed.contains(name)) {
+        // In this order, because a cache that createCache replaces is closed before it stops being unclaimed.
+        if (cache != null && !unclaimed.contains(name) && !cache.isClosed()) {
             return (StandardCache<K, V>) cache;
         }
-        if (cache == null
-                && !settings.createsMissingCaches()
-                && !settings.declaredCaches().contains(name)) {
+        if (!settings.createsMissingCaches() && !settings.declaredCaches().contains(name)) {
             return null;
         }
-        lock.lock();
+        Turn turn = turns.take(name);
         try {
             unclaimed.remove(name);
             cache = caches.get(name);
             if (cache != null && !cache.isClosed()) {
                 return (StandardCache<K, V>) cache;
             }
-            return settings.createsMissingCaches() ? create(name, ifMissing) : null;
+            if (!turn.isHeld() || !settings.createsMissingCaches()) {
+                return null;
+            }
+            if (cache != null) {
+                forget(cache);
+            }
+            return create(name, new MutableConfiguration<K, V>().setTypes(keyType, valueType));
         } finally {
-            lock.unlock();
+            turn.end();
         }
     }
 
@@ -221,13 +285,21 @@ final class Manager implements LarderCacheManager {
     @Override
     public void addObserver(CacheObserver observer) {
         Arguments.present(observer, "observer");
-        lock.lock();
-        try {
+        List<StandardCache<?, ?>> present;
+        synchronized (lock) {
             checkOpen();
             observers.add(observer);
-            caches.values().forEach(cache -> tell(cache, observer::opened));
-        } finally {
-            lock.unlock();
+            present = List.copyOf(caches.values());
+        }
+        for (StandardCache<?, ?> cache : present) {
+            Turn turn = turns.take(cache.getName());
+            try {
+                if (caches.get(cache.getName()) == cache) {
+                    tell(cache, observer::opened);
+                }
+            } finally {
+                turn.end();
+            }
         }
     }
 
@@ -238,11 +310,8 @@ final class Manager implements LarderCacheManager {
 
     @Override
     public void close() {
-        lock.lock();
-        try {
+        synchronized (lock) {
             closed = true;
-        } finally {
-            lock.unlock();
         }
         onClose.accept(this);
         for (StandardCache<?, ?> cache : caches.values()) {
@@ -271,7 +340,11 @@ final class Manager implements LarderCacheManager {
 
     private void checkOpen() {
         if (closed) {
-            throw new IllegalStateException("This cache manager is closed. Get a new one from the provider.");
+            throw closedFailure();
         }
+    }
+
+    private static IllegalStateException closedFailure() {
+        return new IllegalStateException("This cache manager is closed. Get a new one from the provider.");
     }
 }

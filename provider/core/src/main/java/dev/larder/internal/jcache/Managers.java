@@ -4,15 +4,14 @@ import java.net.URI;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import javax.cache.CacheManager;
 import javax.cache.spi.CachingProvider;
 
-/** A provider's open managers. The lock is never held while one closes, or while an event is sent. */
+/** A provider's open managers. While one starts, only other threads that ask for that very one wait. */
 public final class Managers {
     private final CachingProvider provider;
-    private final ReentrantLock lock = new ReentrantLock();
+    private final Turns turns = new Turns();
     private final List<Manager> open = new CopyOnWriteArrayList<>();
 
     public Managers(CachingProvider provider) {
@@ -20,7 +19,12 @@ public final class Managers {
     }
 
     public CacheManager get(URI uri, ClassLoader loader, Properties properties) {
-        lock.lock();
+        for (Manager manager : open) {
+            if (manager.isStarted() && manager.serves(uri, loader)) {
+                return manager;
+            }
+        }
+        Turns.Turn turn = turns.take(List.of(uri, loader));
         try {
             for (Manager manager : open) {
                 if (manager.serves(uri, loader)) {
@@ -33,7 +37,7 @@ public final class Managers {
             manager.start();
             return manager;
         } finally {
-            lock.unlock();
+            turn.end();
         }
     }
 
