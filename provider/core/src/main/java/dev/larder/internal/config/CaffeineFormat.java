@@ -91,7 +91,7 @@ final class CaffeineFormat {
                     list -> list.items().stream().map(this::listener).toList());
             Node copier = value("store-by-value.strategy");
             if (copier != null && !copier.text().endsWith(".jcache.copy.JavaSerializationCopier")) {
-                warnings.about(copier, "is replaced by Larder's own copying, which needs Serializable objects.");
+                warnings.copierIsReplaced(copier);
             }
             readLazyExpiry();
             readRefresh();

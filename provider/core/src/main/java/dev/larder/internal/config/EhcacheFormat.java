@@ -194,7 +194,7 @@ final class EhcacheFormat {
             return false;
         }
         if (!copier.text().equals("org.ehcache.impl.copy.SerializingCopier")) {
-            warnings.about(copier, "is replaced by Larder's own copying, which needs Serializable objects.");
+            warnings.copierIsReplaced(copier);
         }
         return true;
     }

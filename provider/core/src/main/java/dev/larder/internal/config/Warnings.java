@@ -1,5 +1,6 @@
 package dev.larder.internal.config;
 
+import dev.larder.internal.support.Log;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -9,7 +10,7 @@ final class Warnings {
 
     void log(String message) {
         if (logged.add(message)) {
-            System.getLogger("dev.larder").log(System.Logger.Level.WARNING, message);
+            Log.warn(message);
         }
     }
 
@@ -30,6 +31,10 @@ final class Warnings {
     void withoutEffect(Node node) {
         node.skip();
         about(node, "has no effect in Larder. You can remove it.");
+    }
+
+    void copierIsReplaced(Node copier) {
+        about(copier, "is replaced by Larder's own copying, which needs Serializable objects.");
     }
 
     void unknownKeysUnder(Node node) {

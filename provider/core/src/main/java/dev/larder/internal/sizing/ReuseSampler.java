@@ -1,6 +1,7 @@
 package dev.larder.internal.sizing;
 
 import dev.larder.SizingAdvice;
+import dev.larder.internal.concurrent.Counter;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
@@ -23,9 +24,13 @@ public final class ReuseSampler {
     /** Long enough to outlast another reader's turn, so that a read is left out only under heavy contention. */
     private static final int LOCK_ATTEMPTS = 16;
 
+    /** A resting survey is asked once in so many reads whether its rest is over. */
+    private static final int BATCH = 2048;
+
     private final LongSupplier capacity;
     private final LongSupplier clock;
-    private final ReadCounter reads = new ReadCounter();
+    private final Counter reads = new Counter();
+    private final LongAdder missedReads = new LongAdder();
     private final LongAdder leftOut = new LongAdder();
     private final ReentrantLock lock = new ReentrantLock();
 
@@ -47,7 +52,7 @@ public final class ReuseSampler {
 
     /** Notes a read that may use the cache. */
     public void read(int keyHashCode) {
-        boolean batchEnded = reads.increment();
+        boolean batchEnded = (reads.increment() & (BATCH - 1)) == 0;
         long admitted = threshold;
         if (admitted != Survey.NO_KEY) {
             int key = KeySample.scramble(keyHashCode);
@@ -65,7 +70,7 @@ public final class ReuseSampler {
     }
 
     public void missed(int count) {
-        reads.add(count);
+        missedReads.add(count);
         wakeIfDue();
     }
 
@@ -100,7 +105,7 @@ public final class ReuseSampler {
 
     private Survey survey() {
         if (survey == null) {
-            survey = new Survey(capacity, clock, reads, leftOut);
+            survey = new Survey(capacity, clock, () -> reads.sum() + missedReads.sum(), leftOut);
         }
         return survey;
     }
@@ -131,7 +136,8 @@ public final class ReuseSampler {
         lock.lock();
         try {
             survey = null;
-            reads.clear();
+            reads.reset();
+            missedReads.reset();
             leftOut.reset();
             publishThreshold(KeySample.EVERY_KEY);
         } finally {

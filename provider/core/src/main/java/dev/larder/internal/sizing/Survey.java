@@ -44,7 +44,7 @@ final class Survey {
 
     private final LongSupplier capacity;
     private final LongSupplier clock;
-    private final ReadCounter reads;
+    private final LongSupplier reads;
     private final LongAdder leftOut;
     private final KeySample sample;
 
@@ -67,7 +67,7 @@ final class Survey {
     private RepeatEstimate repeats = new RepeatEstimate();
     private double earlierRepeatShare;
 
-    Survey(LongSupplier capacity, LongSupplier clock, ReadCounter reads, LongAdder leftOut) {
+    Survey(LongSupplier capacity, LongSupplier clock, LongSupplier reads, LongAdder leftOut) {
         this.capacity = capacity;
         this.clock = clock;
         this.reads = reads;
@@ -105,7 +105,7 @@ final class Survey {
 
     void wakeIfDue() {
         if (phase == Phase.RESTING
-                && (reads.atLeast() >= restEndReads || clock.getAsLong() - roundStartNanos >= LONGEST_REST_NANOS)) {
+                && (reads.getAsLong() >= restEndReads || clock.getAsLong() - roundStartNanos >= LONGEST_REST_NANOS)) {
             sample.noteGap();
             enter(Phase.RECOVERING);
         }
@@ -119,7 +119,7 @@ final class Survey {
         Expectation expected = expectation;
         if (phase == Phase.MEASURING) {
             // An unfinished window may be tiny, so it stands only for itself.
-            ReuseHistogram unfinished = windowStandingFor(reads.sum() - windowStartReads);
+            ReuseHistogram unfinished = windowStandingFor(reads.getAsLong() - windowStartReads);
             histogram.add(unfinished, unfinished.reads(), unfinished.reads());
             expected = expected.plus(unfinished, entries);
         }
@@ -134,7 +134,7 @@ final class Survey {
     }
 
     private void endRound() {
-        long allReads = reads.sum();
+        long allReads = reads.getAsLong();
         long now = clock.getAsLong();
         long roundReads = Math.max(1, allReads - roundStartReads);
         remember(windowStandingFor(roundReads), now - roundStartNanos);
@@ -164,7 +164,7 @@ final class Survey {
 
     private ReuseHistogram windowStandingFor(long represented) {
         long offered = Math.max(1, phaseSamples + leftOut.sum() - windowStartLeftOut);
-        double watched = (double) (reads.sum() - windowStartReads) * phaseSamples / offered;
+        double watched = (double) (reads.getAsLong() - windowStartReads) * phaseSamples / offered;
         ReuseHistogram scaled = new ReuseHistogram();
         scaled.add(window, watched, (double) represented);
         return scaled;
@@ -175,7 +175,7 @@ final class Survey {
         phaseSamples = 0;
         if (next == Phase.MEASURING) {
             window = new ReuseHistogram();
-            windowStartReads = reads.sum();
+            windowStartReads = reads.getAsLong();
             windowStartLeftOut = leftOut.sum();
         }
     }

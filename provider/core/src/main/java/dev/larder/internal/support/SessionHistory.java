@@ -89,12 +89,10 @@ public final class SessionHistory {
     /** URL-safe Base64 of the format byte, the points and a CRC-32 of both. */
     public String token() {
         List<Point> seen = points;
-        ByteBuffer bytes =
-                ByteBuffer.allocate(FRAME_BYTES + seen.size() * POINT_BYTES).put(FORMAT);
+        byte[] array = new byte[FRAME_BYTES + seen.size() * POINT_BYTES];
+        ByteBuffer bytes = ByteBuffer.wrap(array).put(FORMAT);
         seen.forEach(point -> bytes.putLong(point.node()).putLong(point.items()).putLong(point.pages()));
-        byte[] array = new byte[bytes.capacity()];
-        bytes.flip().get(array, 0, array.length - Integer.BYTES);
-        ByteBuffer.wrap(array).putInt(array.length - Integer.BYTES, checksum(array));
+        bytes.putInt(checksum(array));
         return Base64.getUrlEncoder().withoutPadding().encodeToString(array);
     }
 
