@@ -134,11 +134,27 @@ final class Manager implements LarderCacheManager {
                     throw new CacheException(
                             "Cache \"" + name + "\" already exists. Use getCache, or destroy it first.");
                 }
-                existing.close();
+                return replaceDeclared(existing, complete);
             }
             return create(name, complete);
         } finally {
             turn.end();
+        }
+    }
+
+    /** If the new cache cannot be made, the declared one comes back. Nobody has used it, so nothing is lost. */
+    private <K, V> Cache<K, V> replaceDeclared(StandardCache<?, ?> declared, CompleteConfiguration<K, V> fromCode) {
+        declared.close();
+        try {
+            return create(declared.getName(), fromCode);
+        } catch (RuntimeException failure) {
+            try {
+                create(declared.getName(), null);
+                unclaimed.add(declared.getName());
+            } catch (RuntimeException again) {
+                Log.warn("Cache \"" + declared.getName() + "\" could not be made again as it is declared.", again);
+            }
+            throw failure;
         }
     }
 

@@ -50,6 +50,19 @@ class ConfiguredManagerTest extends Workspace {
     }
 
     @Test
+    void declaredCacheOutlivesAFailedAttemptToCreateIt() {
+        try (CacheManager manager = managerOf("caches.a.max-entries = 3")) {
+            var failing = new MutableConfiguration<Integer, Object>().setCacheLoaderFactory(() -> {
+                throw new IllegalStateException("no database");
+            });
+
+            assertThatThrownBy(() -> manager.createCache("a", failing)).hasMessage("no database");
+
+            assertThat(filled(manager.getCache("a"), 9)).hasSize(3);
+        }
+    }
+
+    @Test
     void missingCachesAreMadeFromTheDefaultsOnRequest() {
         try (CacheManager manager = managerOf("create-missing-caches = true, defaults.max-entries = 3")) {
             assertThat(filled(manager.getCache("a"), 9)).hasSize(3);
