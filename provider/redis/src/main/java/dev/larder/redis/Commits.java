@@ -102,7 +102,7 @@ final class Commits {
         boolean removed = false;
         for (int i = 0; i < changes.size(); i++) {
             Change change = changes.get(i);
-            long outcome = reply.number(reply.isNumber() ? 0 : i);
+            long outcome = outcome(reply, i);
             if (outcome == HELD_BY_ANOTHER) {
                 removed |= applyAfterWaiting(change);
             } else if (outcome == HOLD_LOST) {
@@ -127,12 +127,28 @@ final class Commits {
         }
     }
 
+    /** Whoever has taken such a key meanwhile may leave it as it is, so this waits for them. */
+    private void dropAll(List<Change> removals) {
+        Reply reply = call(removals);
+        for (int i = 0; i < removals.size(); i++) {
+            if (outcome(reply, i) == HELD_BY_ANOTHER) {
+                Change removal = removals.get(i);
+                removal.hold = store.holds.take(removal.id).token();
+                call(List.of(removal));
+            }
+        }
+    }
+
+    private static long outcome(Reply reply, int change) {
+        return reply.number(reply.isNumber() ? 0 : change);
+    }
+
     private StoreException lostHolds(List<Change> changes) {
         Change.Action action = changes.get(0).action;
         String lost = "lost its hold on a key during the call, because this JVM was paused or Redis lost data. ";
         if (writesThrough && (action == Change.Action.SET || action == Change.Action.REMOVE)) {
             // The writer has run, so the entry may no longer be what the source has.
-            call(changes.stream().map(change -> Change.removal(change.id)).toList());
+            dropAll(changes.stream().map(change -> Change.removal(change.id)).toList());
             changes.forEach(change -> store.endLocalCopy(change.id));
             noteUnheardChange();
             return StoreException.failure(lost + "Its writer may have run, so the entry was dropped.", null);

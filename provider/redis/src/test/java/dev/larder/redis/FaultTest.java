@@ -11,12 +11,15 @@ import dev.larder.redis.testing.Nodes;
 import dev.larder.redis.testing.Recorder;
 import dev.larder.redis.testing.Relay;
 import dev.larder.redis.testing.Source;
+import dev.larder.redis.testing.Threads;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -154,6 +157,33 @@ class FaultTest extends OnOwnServer {
 
         assertThatThrownBy(() -> cache.put("a", 2)).hasMessageContaining("the entry was dropped");
         assertThat(cache.get("a")).isEqualTo(2);
+    }
+
+    @Test
+    void entryThatDiffersFromTheSourceIsDroppedAlsoIfAnotherNodeHoldsItsKey() {
+        Source<String, Integer> source = new Source<>();
+        Cache<String, Integer> cache = nodes.open(source.behind(configuration()));
+        Cache<String, Integer> other = node();
+        cache.put("a", 1);
+        Object unheld = redis.call("GET", named(":sa"));
+        CompletableFuture<Void> holding = new CompletableFuture<>();
+        List<CompletableFuture<Void>> look = new ArrayList<>();
+        source.beforeWrite = () -> {
+            redis.call("SET", named(":sa"), unheld);
+            look.add(Threads.start(() -> other.invoke("a", (entry, arguments) -> {
+                long scripts = redis.calls("evalsha");
+                holding.complete(null);
+                // Long enough for the failed commit, the removal, and a few attempts to take the key.
+                Eventually.until(() -> redis.calls("evalsha") > scripts + 8);
+                return null;
+            })));
+            holding.join();
+        };
+
+        assertThatThrownBy(() -> cache.put("a", 2)).hasMessageContaining("the entry was dropped");
+
+        look.get(0).join();
+        assertThat(other.containsKey("a")).isFalse();
     }
 
     @Test

@@ -137,6 +137,10 @@ public final class Encoding {
     private static byte[] encodePage(Page<?> page, Codec itemCodec) {
         List<byte[]> parts = new ArrayList<>();
         String continuation = page.continuation();
+        if (continuation != null && !isWellFormed(continuation)) {
+            throw StoreException.failure(
+                    "cannot store a page whose continuation has half a surrogate pair. Give well-formed text.", null);
+        }
         parts.add(continuation == null ? new byte[0] : tagged(STRING, continuation.getBytes(UTF_8)));
         page.items().forEach(item -> parts.add(apply(itemCodec, item)));
         long size = 1

@@ -253,6 +253,8 @@ class EncodingTest {
                 .hasMessageContaining("same codec");
         assertThatThrownBy(() -> DEFAULT.decodeValue(encoding.encodeValue("a"))).hasMessageContaining("same codec");
         assertThatThrownBy(() -> encoding.encodeValue(1)).hasCauseInstanceOf(ClassCastException.class);
+        assertThatThrownBy(() -> encoding.encodeValue(new Page<>(List.of(), "\uD800")))
+                .hasMessageContaining("half a surrogate pair");
     }
 
     private static Object nested(int depth) {
