@@ -2,6 +2,7 @@ package dev.larder.benchmarks.survey;
 
 import dev.larder.benchmarks.caches.Provider;
 import dev.larder.benchmarks.caches.Scenario;
+import dev.larder.benchmarks.caches.Values;
 import dev.larder.benchmarks.harness.Bench;
 import dev.larder.benchmarks.harness.Comparison;
 import dev.larder.benchmarks.harness.Figures;
@@ -15,6 +16,8 @@ import dev.larder.benchmarks.stalls.Stall;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Varies one thing at a time around a base case, and ranks the rows with Larder's worst first. */
@@ -54,35 +57,47 @@ public final class SurveySuite implements Suite {
         List<Line> ranked = results.lines().stream()
                 .sorted(Comparator.comparingDouble(fastest::ratio))
                 .toList();
-        double mean = Comparison.geometricMean(
+        double mean = fastest.geometricMean();
+        double meanOfAlike = Comparison.geometricMean(
                 ranked.stream().mapToDouble(line -> alike(results, line).ratio(line)));
-        long behind = ranked.stream()
+        Map<Boolean, List<Line>> loses =
+                ranked.stream().collect(Collectors.partitioningBy(line -> fastest.ratio(line) < 1));
+        long behindAlike = ranked.stream()
                 .filter(line -> alike(results, line).ratio(line) < 1)
                 .count();
+        List<Line> lost = loses.getOrDefault(true, List.of());
         bench.report(Sizes.growth(results));
-        bench.report(table("survey", "Every operation and input", fastest, ranked)
-                .note("Geometric mean of " + ranked.size() + " lines: " + Figures.ratio(fastest.geometricMean())
-                        + " the fastest peer, and " + Figures.ratio(mean) + " the fastest with the same guarantee.")
-                .note("A mean of " + Figures.ratio(TARGET) + ": " + Figures.atLeast(mean, TARGET) + ".")
-                .note("Lines behind a peer with the same guarantee: " + behind + "."));
-        if (ranked.stream().anyMatch(line -> Double.isFinite(fastest.ratio(line)))) {
-            List<Line> lost =
-                    ranked.stream().filter(line -> fastest.ratio(line) < 1).toList();
-            bench.report(
-                    lost.isEmpty()
-                            ? new Table("losses", "Where Larder loses", List.of("Work")).add(List.of("none"))
-                            : table("losses", "Where Larder loses", fastest, lost));
-        }
+        bench.report(
+                lost.isEmpty()
+                        ? new Table("losses", "Where Larder loses", List.of("Work")).add(List.of("none"))
+                        : table("losses", "Where Larder loses", fastest, lost));
+        bench.report(table("survey", "Where Larder is level or ahead", fastest, loses.getOrDefault(false, List.of())));
+        bench.report(new Table(
+                        "survey-summary",
+                        "Every operation and input",
+                        List.of("Compared with", "Lines", "Behind", "Geometric mean", "Target of 2x"))
+                .add(summary("The fastest peer", ranked.size(), lost.size(), mean))
+                .add(summary("The fastest with the same guarantee", ranked.size(), behindAlike, meanOfAlike))
+                .note("The target is met if the geometric mean reaches it and no line is behind."));
     }
 
-    /** Against the peers that give Larder's guarantee: with expiry, cache2k may return an entry after its time. */
+    private static List<String> summary(String rival, int lines, long behind, double mean) {
+        return List.of(
+                rival,
+                Integer.toString(lines),
+                Long.toString(behind),
+                Figures.ratio(mean),
+                Figures.atLeast(behind == 0 ? mean : 0, TARGET));
+    }
+
+    /** Against the peers that give Larder's guarantee. With expiry and with lists by value, cache2k does not. */
     private static Comparison alike(Results results, Line line) {
+        boolean withoutCache2k =
+                line.row().startsWith(Variations.EXPIRING) || line.row().startsWith(Values.RECORDS.label());
         return new Comparison(
                 results,
                 LARDER,
-                line.row().startsWith(Variations.EXPIRING)
-                        ? List.of(Provider.CAFFEINE.label(), Provider.EHCACHE.label())
-                        : Provider.peerLabels());
+                withoutCache2k ? List.of(Provider.CAFFEINE.label(), Provider.EHCACHE.label()) : Provider.peerLabels());
     }
 
     private static Table table(String id, String title, Comparison fastest, List<Line> lines) {
@@ -114,6 +129,7 @@ public final class SurveySuite implements Suite {
         }
         return table.note("Million operations a second. The ratio and the peer's columns are for the fastest peer.")
                 .note(
-                        "(w) marks a weaker guarantee: it may return an expired entry. A ratio in brackets leaves that peer out.");
+                        "(w) marks a weaker guarantee: it may return an expired entry, or it copies a list without its elements."
+                                + " A ratio in brackets leaves that peer out.");
     }
 }

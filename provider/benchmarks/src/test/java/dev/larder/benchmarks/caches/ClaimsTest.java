@@ -1,10 +1,13 @@
 package dev.larder.benchmarks.caches;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.larder.Expiry;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import javax.cache.CacheManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +32,22 @@ class ClaimsTest {
         assertThatIllegalStateException()
                 .isThrownBy(() -> check(Provider.LARDER))
                 .withMessageContaining("by reference");
+    }
+
+    /** The survey marks cache2k's guarantee as weaker for this reason. */
+    @ParameterizedTest
+    @EnumSource
+    void onlyCache2kSharesTheElementsOfAListThatItStoresByValue(Provider provider) {
+        var lists = CacheSpec.of(String.class, ArrayList.class).maxEntries(100).byValue();
+        StringBuilder element = new StringBuilder("before");
+        try (CacheManager manager = provider.newManager()) {
+            var cache = provider.createCache(manager, "lists", lists);
+            cache.put("list", new ArrayList<>(List.of(element)));
+
+            element.replace(0, element.length(), "after");
+
+            assertThat((Object) cache.get("list")).hasToString(provider == Provider.CACHE2K ? "[after]" : "[before]");
+        }
     }
 
     private void check(Provider provider) throws Exception {
