@@ -5,7 +5,8 @@ import java.util.Optional;
 import javax.cache.Cache;
 
 /**
- * An entry as it was when it was read, from {@link LarderCache#getEntry} or by unwrapping an iterator's entry.
+ * An entry as it was when it was read, from {@link LarderCache#getEntry} or by unwrapping an iterator's entry. The age of
+ * an iterator's entry without a deadline is taken when it is unwrapped.
  *
  * @param <K> the type of the key
  * @param <V> the type of the value

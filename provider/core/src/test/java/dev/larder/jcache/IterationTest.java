@@ -133,4 +133,19 @@ class IterationTest extends CacheTestBase {
         assertThat(entry.age()).isBetween(Duration.ofMillis(5000), Duration.ofMillis(5100));
         assertThat(entry.timeLeft()).isEmpty();
     }
+
+    @Test
+    void ageOfAnEntryWithoutADeadlineIsTakenOnceWhenItIsUnwrapped() {
+        Cache<String, String> cache = caches.create(strings());
+        cache.put("a", "v");
+        Cache.Entry<String, String> plain = cache.iterator().next();
+        advanceMillis(5000);
+        cache.put("a", "later");
+
+        LarderEntry<?, ?> entry = plain.unwrap(LarderEntry.class);
+        advanceMillis(5000);
+
+        assertThat(entry.getValue()).isEqualTo("v");
+        assertThat(entry.age()).isBetween(Duration.ofMillis(5000), Duration.ofMillis(5100));
+    }
 }

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes many keys together. It asks for all in one round trip; if one is held, it lets the later ones go and waits for
@@ -26,7 +27,23 @@ final class BulkHold {
         this.store = store;
     }
 
-    static List<Slot> take(RedisStore store, List<?> keys) {
+    static List<Slot> takeAll(RedisStore store, List<?> keys) {
+        return List.copyOf(take(store, keys, true));
+    }
+
+    /** Gives null for the keys that it would have to wait for the server to free. */
+    static List<@Nullable RedisSlot> takeFree(RedisStore store, List<?> keys) {
+        List<@Nullable RedisSlot> taken = new ArrayList<>();
+        for (RedisSlot slot : take(store, keys, false)) {
+            if (!slot.isTaken()) {
+                slot.close();
+            }
+            taken.add(slot.isTaken() ? slot : null);
+        }
+        return taken;
+    }
+
+    private static List<RedisSlot> take(RedisStore store, List<?> keys, boolean waits) {
         List<EntryId> ids = keys.stream().map(store.encoding::idOf).toList();
         List<Slot> keyLocks = store.keyLocks.holdAll(ids);
         BulkHold bulk = new BulkHold(store);
@@ -36,17 +53,19 @@ final class BulkHold {
         }
         Comparator<EntryId> order = Comparator.comparingInt(store.partitions::of);
         try {
-            bulk.takeInOrder(slots.stream()
-                    .sorted(Comparator.comparing(RedisSlot::id, order.thenComparing(Comparator.naturalOrder())))
-                    .toList());
+            bulk.takeInOrder(
+                    slots.stream()
+                            .sorted(Comparator.comparing(RedisSlot::id, order.thenComparing(Comparator.naturalOrder())))
+                            .toList(),
+                    waits);
         } catch (RuntimeException | Error e) {
             Slot.closeAll(slots);
             throw e;
         }
-        return List.copyOf(slots);
+        return slots;
     }
 
-    private void takeInOrder(List<RedisSlot> slots) {
+    private void takeInOrder(List<RedisSlot> slots, boolean waits) {
         long token = Holds.newToken();
         List<Batch> batches =
                 store.partitions.batches(slots.stream().map(RedisSlot::id).toList(), BATCH);
@@ -64,7 +83,9 @@ final class BulkHold {
                 asked.subList(0, grants.size()).forEach(id -> store.commits.release(id, token));
             }
         }
-        untaken.forEachRemaining(RedisSlot::beforeUserCode);
+        if (waits) {
+            untaken.forEachRemaining(RedisSlot::beforeUserCode);
+        }
     }
 
     /** Runs the check, which throws if there is no room, unless the partition has passed it during this call. */

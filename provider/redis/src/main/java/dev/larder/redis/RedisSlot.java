@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * and then the hold on the server, which ends with the commit. A set or a remove commits at once; changes to times and
  * locks wait for it or for {@link #close}, so that they all happen under the hold.
  */
-final class RedisSlot implements Slot {
+final class RedisSlot extends Slot {
     private final RedisStore store;
     private final Object key;
     private final EntryId id;
@@ -47,6 +47,10 @@ final class RedisSlot implements Slot {
 
     EntryId id() {
         return id;
+    }
+
+    boolean isTaken() {
+        return held != null;
     }
 
     private Grant take() {

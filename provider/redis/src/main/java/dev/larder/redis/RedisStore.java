@@ -10,6 +10,7 @@ import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.Store;
 import dev.larder.internal.store.StoreObserver;
+import dev.larder.internal.store.Walk;
 import dev.larder.internal.support.Arguments;
 import dev.larder.redis.connection.Servers;
 import dev.larder.redis.format.Encoding;
@@ -25,7 +26,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The store of a cache that is shared on Redis, as one node sees it. */
-final class RedisStore implements Store {
+final class RedisStore extends Store {
     private static final long SWEEP_PERIOD = TimeUnit.MILLISECONDS.toNanos(300);
     private static final long LOCK_POLL = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long EACH_TICK = 0;
@@ -146,13 +147,23 @@ final class RedisStore implements Store {
     }
 
     @Override
-    public @Nullable Snapshot visit(Object key) {
-        return snapshotFromServer(key, ReadTerms.PLAIN);
+    public Walk walk() {
+        return new RedisWalk(keys(), key -> snapshotFromServer(key, ReadTerms.PLAIN));
     }
 
     @Override
     public @Nullable Snapshot peek(Object key) {
         return snapshotFromServer(key, ReadTerms.PEEK);
+    }
+
+    @Override
+    public @Nullable Object[] peekAll(List<?> keys) {
+        List<EntryId> ids = keys.stream().map(encoding::idOf).toList();
+        Map<EntryId, Hit> hits = reader.readAll(new LinkedHashSet<>(ids), ReadTerms.PEEK, false);
+        return ids.stream()
+                .map(hits::get)
+                .map(hit -> hit == null ? null : hit.value())
+                .toArray();
     }
 
     private @Nullable Snapshot snapshotFromServer(Object key, ReadTerms terms) {
@@ -201,7 +212,17 @@ final class RedisStore implements Store {
 
     @Override
     public List<Slot> holdAll(List<?> keys) {
-        return BulkHold.take(this, keys);
+        return BulkHold.takeAll(this, keys);
+    }
+
+    @Override
+    public boolean holdsFasterTogether() {
+        return true;
+    }
+
+    @Override
+    public List<? extends @Nullable Slot> holdFree(List<?> keys) {
+        return BulkHold.takeFree(this, keys);
     }
 
     @Override

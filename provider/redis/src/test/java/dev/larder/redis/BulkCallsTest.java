@@ -13,6 +13,7 @@ import dev.larder.redis.testing.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.cache.Cache;
+import javax.cache.integration.CompletionListenerFuture;
 import org.junit.jupiter.api.Test;
 
 class BulkCallsTest extends OnOwnServer {
@@ -113,6 +115,42 @@ class BulkCallsTest extends OnOwnServer {
         // The bound leaves room for the sweeps that run meanwhile.
         assertThat(redis.calls("evalsha")).isLessThan(500);
         assertThat(node().getAll(entries(1000, 1).keySet())).hasSize(500).isEqualTo(source.rows);
+    }
+
+    @Test
+    void bulkLoadsShareTheirScripts() throws Exception {
+        source.rows.putAll(entries(1000, 1));
+        Cache<Integer, Integer> cache = nodes.open(source.behind(configuration()));
+        redis.call("CONFIG", "RESETSTAT");
+
+        assertThat(cache.getAll(entries(500, 1).keySet())).hasSize(500);
+        CompletionListenerFuture loaded = new CompletionListenerFuture();
+        cache.loadAll(source.rows.keySet(), false, loaded);
+        loaded.get();
+
+        assertThat(redis.calls("evalsha")).isLessThan(500);
+        assertThat(source.loads).hasValue(1000);
+        assertThat(node().getAll(source.rows.keySet())).isEqualTo(source.rows);
+    }
+
+    @Test
+    void bulkLoadThatMeetsAHeldKeyHoldsUpNoOtherAndOverwritesNothing() {
+        source.rows.putAll(entries(100, 7));
+        Cache<Integer, Integer> loading = nodes.open(source.behind(configuration()));
+        Cache<Integer, Integer> other = node();
+        List<CompletableFuture<Void>> read = new ArrayList<>();
+
+        Counters.increment(other, 1, () -> {
+            read.add(Threads.start(() -> loading.getAll(source.rows.keySet())));
+            Eventually.until(() -> other.containsKey(0));
+            other.put(0, 2);
+            other.put(99, 2);
+        });
+
+        read.get(0).join();
+        Map<Integer, Integer> expected = new HashMap<>(source.rows);
+        expected.putAll(Map.of(0, 2, 1, 1, 99, 2));
+        assertThat(other.getAll(source.rows.keySet())).isEqualTo(expected);
     }
 
     @Test

@@ -24,6 +24,10 @@ public class SpinLock {
         }
     }
 
+    public final boolean tryLock() {
+        return locked == 0 && LOCKED.compareAndSet(this, 0, 1);
+    }
+
     public final void unlock() {
         locked = 0;
     }

@@ -20,6 +20,7 @@ final class Capacity {
     private final long largestWeight;
 
     private final boolean evicts;
+    private final boolean weighed;
     private final MemoryBudget.@Nullable Share share;
     private final Occupancy occupancy;
     private final EvictionQueue queue;
@@ -39,6 +40,7 @@ final class Capacity {
         maxBytes = limits.maxBytes();
         largestWeight = budget == null ? maxBytes : Math.min(maxBytes, budget.limit());
         evicts = limits.evicts();
+        weighed = limits.weighed();
         share = budget == null ? null : budget.join(cacheName, this);
     }
 
@@ -169,8 +171,7 @@ final class Capacity {
         if (share != null && byteLimit < maxBytes) {
             share.warnOnce();
         }
-        observer.evicted(
-                victim.key, Objects.requireNonNull(value), victim instanceof Node.Weighed ? victim.weight() : -1);
+        observer.evicted(victim.key, Objects.requireNonNull(value), weighed ? victim.weight() : -1);
         return true;
     }
 

@@ -2,6 +2,7 @@ package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.store.Lifetimes;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ final class Entries {
         this.clock = clock;
         this.lifetimes = lifetimes;
         renews = !lifetimes.isFixed() || lifetimes.onAccess() != Lifetimes.UNCHANGED;
-        table = new Table(limits.maxEntries(), limits.weighed());
+        table = new Table(limits.maxEntries(), renews, limits.weighed());
         queue = new EvictionQueue(table, recency, occupancy);
         deadlines = new DeadlineIndex(table, leases);
     }
@@ -40,18 +41,36 @@ final class Entries {
     /** Takes the value, with its lease and timeout, out of a held node and out of the count. */
     @Nullable
     Object empty(Node node) {
-        Object value = node.value;
-        if (node.has(Node.LEASED | Node.OWN_TIMEOUT)) {
+        Object value = node.heldValue();
+        if (node.heldHas(Node.LEASED | Node.OWN_TIMEOUT)) {
             dropLeaseAndTimeout(node);
         }
         if (value != null) {
             // Uncounted first, so that a writer in need of room never finds a count with no entry behind it.
-            if (node.deadline != Node.UNANNOUNCED) {
+            if (node.heldDeadline() != Node.UNANNOUNCED) {
                 occupancy.add(-1, -node.weight());
             }
             node.value = null;
         }
         return value;
+    }
+
+    /** Removes a segment's nodes, and adds to the list those with a holder, a lease or a timeout instead. */
+    void clearPlain(int segmentIndex, List<Node> left) {
+        long[] entriesAndBytes = new long[2];
+        table.removeIf(segmentIndex, node -> {
+            if (!node.tryRetirePlain()) {
+                left.add(node);
+                return false;
+            }
+            if (node.heldDeadline() != Node.UNANNOUNCED) {
+                entriesAndBytes[0]++;
+                entriesAndBytes[1] += node.weight();
+            }
+            node.forgetValue();
+            return true;
+        });
+        occupancy.add(-entriesAndBytes[0], -entriesAndBytes[1]);
     }
 
     void dropLeaseAndTimeout(Node node) {
@@ -64,6 +83,15 @@ final class Entries {
         }
     }
 
+    /** Replaces a held node by one with room for a deadline, which the caller then holds. */
+    Node withRoomForDeadline(Node node) {
+        Node copy = node.timedCopy();
+        leases.share(node, copy);
+        table.replace(node, copy);
+        leases.forget(node);
+        return copy;
+    }
+
     void setOwnTimeout(Node node, long life) {
         if (renews) {
             timeouts.put(node, life);
@@ -73,7 +101,7 @@ final class Entries {
 
     /** Releases a held node, and removes it if nothing is left in it. */
     void release(Node node) {
-        if (node.value == null && !node.has(Node.LEASED)) {
+        if (node.heldValue() == null && !node.heldHas(Node.LEASED)) {
             table.remove(node);
         } else {
             node.release();
@@ -99,7 +127,7 @@ final class Entries {
             return true;
         }
         if (!node.moveDeadline(deadline, renewed)) {
-            return node.deadline > Node.EXPIRED;
+            return node.deadline() > Node.EXPIRED;
         }
         if (renewed < deadline) {
             deadlines.note(node, renewed);

@@ -17,7 +17,7 @@ final class EvictionBatch {
     private static final int MOST_CHUNKS = 128;
     private static final int LEAST_CHUNK = 4096;
     private static final int SAMPLES_FOR_A_CHUNK = 32;
-    private static final int BLOCKS_AT_ONCE = 64;
+    private static final int BLOCKS_AT_ONCE = 16;
 
     private final Table table;
 
@@ -30,6 +30,7 @@ final class EvictionBatch {
     private final long[] limits;
 
     private final List<List<Node>> chunks = new ArrayList<>();
+    private final List<Node> found = new ArrayList<>();
     private long position;
     private int size;
     private int taken;
@@ -91,22 +92,28 @@ final class EvictionBatch {
             size = chunks.get(0).size();
             return;
         }
-        List<Node> found = new ArrayList<>(BLOCKS_AT_ONCE * Table.BLOCK);
         position = table.scan(position, BLOCKS_AT_ONCE, found);
         long limit = limit();
-        for (Node node : found) {
-            long used = node.used;
-            if (used <= limit && (used > queuedTo || used < queuedFrom)) {
-                chunks.get(chunkOf(used)).add(node);
-                size++;
+        for (int from = 0; from < found.size(); from += Long.SIZE) {
+            long wanted = 0;
+            for (int i = Math.min(found.size(), from + Long.SIZE) - 1; i >= from; i--) {
+                long used = found.get(i).used;
+                // By sign bits, because a branch here would be a coin toss for the processor.
+                wanted = wanted << 1 | (~(limit - used) & ((queuedTo - used) | (used - queuedFrom))) >>> 63;
+            }
+            size += Long.bitCount(wanted);
+            for (; wanted != 0; wanted &= wanted - 1) {
+                Node node = found.get(from + Long.numberOfTrailingZeros(wanted));
+                chunks.get(chunkOf(node.used)).add(node);
             }
         }
+        found.clear();
     }
 
     private int chunkOf(long used) {
         int low = 0;
         for (int span = limits.length; span > 1; span -= span / 2) {
-            low += limits[low + span / 2 - 1] < used ? span / 2 : 0;
+            low += (int) ((limits[low + span / 2 - 1] - used) >> 63) & (span / 2);
         }
         return low;
     }

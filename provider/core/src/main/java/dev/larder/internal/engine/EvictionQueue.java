@@ -35,6 +35,9 @@ final class EvictionQueue extends SpinLock {
 
     private volatile boolean prepared;
 
+    /** Cheaper to ask than the map. It is set after an entry is put there. */
+    private volatile boolean anyRestored;
+
     EvictionQueue(Table table, Recency recency, Occupancy occupancy) {
         this.table = table;
         this.recency = recency;
@@ -44,7 +47,7 @@ final class EvictionQueue extends SpinLock {
     /** Takes hold of the least recently used entry that may go; null if there is none. For a holder of the lock. */
     @Nullable
     Node holdVictim() {
-        Node node = restored.isEmpty() ? null : holdRestored();
+        Node node = anyRestored ? holdRestored() : null;
         if (node == null) {
             node = holdFromChunk();
         }
@@ -58,8 +61,10 @@ final class EvictionQueue extends SpinLock {
     }
 
     private @Nullable Node holdRestored() {
+        anyRestored = false;
         for (var entry = restored.pollFirstEntry(); entry != null; entry = restored.pollFirstEntry()) {
             if (entry.getValue().used == entry.getKey() && tryHold(entry.getValue())) {
+                anyRestored = true;
                 return entry.getValue();
             }
         }
@@ -99,7 +104,7 @@ final class EvictionQueue extends SpinLock {
         if (node.value == null || node.has(Node.LEASED) || !node.tryHold(Node.ENGINE)) {
             return false;
         }
-        if (node.has(Node.LEASED) || node.deadline == Node.UNANNOUNCED) {
+        if (node.has(Node.LEASED) || node.deadline() == Node.UNANNOUNCED) {
             node.release();
             return false;
         }
@@ -166,6 +171,7 @@ final class EvictionQueue extends SpinLock {
     void restore(Node node) {
         if (node.used <= reached) {
             restored.put(node.used, node);
+            anyRestored = true;
         }
     }
 

@@ -41,7 +41,11 @@ final class Expirer {
     private final Queue<Unannounced> unannounced = new ConcurrentLinkedQueue<>();
     private final Occupancy backlog = new Occupancy();
     private final Set<Thread> sweeping = ConcurrentHashMap.newKeySet();
-    private final AtomicInteger expiries = new AtomicInteger();
+
+    // An expiry frees its room between these two counts.
+    private final AtomicInteger expiriesBegun = new AtomicInteger();
+    private final AtomicInteger expiriesEnded = new AtomicInteger();
+
     private final AtomicInteger sweepers = new AtomicInteger();
 
     private volatile boolean synchronousListeners;
@@ -71,9 +75,12 @@ final class Expirer {
     }
 
     private Object takeExpired(Node node) {
-        Object value = Objects.requireNonNull(entries.empty(node));
-        expiries.incrementAndGet();
-        return value;
+        expiriesBegun.incrementAndGet();
+        try {
+            return Objects.requireNonNull(entries.empty(node));
+        } finally {
+            expiriesEnded.incrementAndGet();
+        }
     }
 
     /** Ends a lapsed lease, and tells whether the value has to go. No read renews it after that. */
@@ -88,7 +95,7 @@ final class Expirer {
             deadlines.note(node, entries.leases.dueTime(node));
         }
         while (true) {
-            long deadline = node.deadline;
+            long deadline = node.deadline();
             if (now < deadline || node.value == null) {
                 return false;
             }
@@ -106,27 +113,34 @@ final class Expirer {
     boolean expireDue(BooleanSupplier needed) {
         // Other writers take the room that is freed, and entries fall due while this thread waits for a core. So it
         // gives up only if the need was there before and after a look that found nothing, and nothing expired between.
-        int before = expiries.get();
+        int before = expiriesEnded.get();
         long searchedAt = -1;
-        for (int round = 0; round < SEARCH_ROUNDS && needed.getAsBoolean() && expiries.get() == before; round++) {
+        for (int round = 0; round < SEARCH_ROUNDS; round++) {
+            if (!needed.getAsBoolean() || expiriesEnded.get() != before) {
+                return true;
+            }
             long earliest = deadlines.earliest();
             long now = earliest == Node.NO_DEADLINE ? -1 : entries.clock.against(earliest);
             if (now == searchedAt || now < earliest) {
                 break;
             }
-            expireDue(now, needed);
+            if (!sweepAll(now, needed)) {
+                return true;
+            }
             searchedAt = now;
         }
-        return !needed.getAsBoolean() || expiries.get() != before;
+        return !needed.getAsBoolean() || expiriesBegun.get() != before;
     }
 
-    private void expireDue(long now, BooleanSupplier needed) {
+    /** False if it stopped early, because the need was met. */
+    private boolean sweepAll(long now, BooleanSupplier needed) {
         long start = resumeAt;
         long stop = sweep(start, now, now, needed, false);
         if (stop == Table.END && start != 0) {
             stop = sweep(0, now, now, needed, false);
         }
         resumeAt = stop == Table.END ? WRITERS_START : stop;
+        return stop == Table.END;
     }
 
     /** Visits the blocks from a position on that may be due by the horizon, and returns where it stopped. */
@@ -204,15 +218,16 @@ final class Expirer {
     }
 
     private boolean leaveToBackground(Node node) {
-        if (node.deadline == Node.UNANNOUNCED) {
+        if (node.deadline() == Node.UNANNOUNCED) {
             return true;
         }
         if (!backlog.tryAdd(1, node.weight(), MOST_UNANNOUNCED, MOST_UNANNOUNCED_BYTES)) {
             return false;
         }
+        expiriesBegun.incrementAndGet();
         entries.occupancy.add(-1, -node.weight());
-        expiries.incrementAndGet();
-        node.deadline = Node.UNANNOUNCED;
+        expiriesEnded.incrementAndGet();
+        node.setDeadline(Node.UNANNOUNCED);
         unannounced.add(new Unannounced(node, node.weight()));
         if (sweepers.compareAndSet(0, 1)) {
             Background.execute(this::runSweeper);

@@ -9,15 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads, which take no lock and allocate nothing unless they meet an entry whose deadline has passed. */
 final class HeapReads {
+    private static final long AGE_NOT_READ = -1;
+
     private final Entries entries;
     private final Table table;
     private final Clock clock;
     private final Recency recency;
     private final boolean renews;
     private final Expirer expirer;
-
-    /** Whether any entry may have a deadline. It is set before the first is, and read after the volatile value. */
-    private boolean timed;
 
     HeapReads(Entries entries, Expirer expirer) {
         this.entries = entries;
@@ -26,36 +25,25 @@ final class HeapReads {
         clock = entries.clock;
         recency = entries.recency;
         renews = entries.renews;
-        timed = renews;
-    }
-
-    /** Call before a deadline is stored. */
-    void expectDeadlines() {
-        if (!timed) {
-            timed = true;
-        }
     }
 
     @Nullable
     Object read(Object key) {
-        Node node = table.find(key, Table.hash(key));
+        // Every instruction counts here: with few enough, the processor overlaps the cache misses of successive reads.
+        Table at = table;
+        Node node = at.find(key, Table.hash(key));
         if (node == null) {
             return null;
         }
-        if (!timed) {
-            Object value = node.value;
-            // Asked again, because the value may be the first with a deadline.
-            if (value != null && !timed) {
-                recency.use(node);
-                return value;
-            }
-        }
-        long deadline = node.deadline;
+        boolean timed = at.hasTimedNodes();
+        long deadline = timed ? node.deadline() : Node.NO_DEADLINE;
         Object value = node.value;
         if (value == null) {
             return null;
         }
-        if ((deadline != Node.NO_DEADLINE || renews) && !accessIfLive(node, deadline, clock.against(deadline))) {
+        if (timed
+                && (deadline != Node.NO_DEADLINE || renews)
+                && !accessIfLive(node, deadline, clock.against(deadline))) {
             return readSlowly(node, Snapshot.ANY_AGE, Snapshot.ANY_VERSION);
         }
         recency.use(node);
@@ -69,12 +57,11 @@ final class HeapReads {
             return null;
         }
         long stamp = node.stamp;
-        long deadline = node.deadline;
+        long deadline = node.deadline();
         Object value = node.value;
         long now = clock.exact();
         if (value == null
-                || stamp == Node.BEING_WRITTEN
-                || stamp != node.stamp
+                || !isUnchanged(node, stamp)
                 || !Snapshot.satisfies(WriteStamps.age(stamp, now), stamp, maxAge, leastVersion)
                 || !accessIfLive(node, deadline, now)) {
             return readSlowly(node, maxAge, leastVersion);
@@ -95,10 +82,36 @@ final class HeapReads {
     }
 
     @Nullable
-    Snapshot readEntry(Object key, boolean use) {
+    Snapshot readEntry(Object key) {
         Node node = table.find(key, Table.hash(key));
         Snapshot entry = node == null ? null : snapshot(node);
-        return node == null || entry == null ? null : access(node, entry, use);
+        return node == null || entry == null ? null : access(node, entry, true);
+    }
+
+    /** An iterator's look. Where no deadline needs the clock, the age is left to {@link #ageOf}. */
+    @Nullable
+    Snapshot visit(Node scanned) {
+        // A node that has been replaced keeps a value that may be long outdated.
+        Node node = scanned.isGone() ? table.find(scanned.key, Table.hash(scanned.key)) : scanned;
+        if (node == null) {
+            return null;
+        }
+        long stamp = node.stamp;
+        long deadline = node.deadline();
+        Object value = node.value;
+        if (deadline == Node.NO_DEADLINE && !renews && value != null && isUnchanged(node, stamp)) {
+            return new Snapshot(value, stamp, AGE_NOT_READ, Lifetimes.FOREVER);
+        }
+        Snapshot entry = snapshot(node);
+        return entry == null ? null : access(node, entry, false);
+    }
+
+    long ageOf(Snapshot visited) {
+        return visited.age() == AGE_NOT_READ ? WriteStamps.age(visited.version(), clock.exact()) : visited.age();
+    }
+
+    private static boolean isUnchanged(Node node, long stamp) {
+        return stamp != Node.BEING_WRITTEN && stamp == node.stamp;
     }
 
     /** Applies a read to an entry that was just found live, and gives it with the time that it has left after that. */
@@ -110,11 +123,11 @@ final class HeapReads {
             return entry;
         }
         long now = WriteStamps.time(entry.version()) + entry.age();
-        long deadline = node.deadline;
+        long deadline = node.deadline();
         if (now < deadline) {
             entries.renew(node, deadline, now);
         }
-        return new Snapshot(entry.value(), entry.version(), entry.age(), timeLeft(node.deadline, now));
+        return new Snapshot(entry.value(), entry.version(), entry.age(), timeLeft(node.deadline(), now));
     }
 
     @Nullable
@@ -128,7 +141,7 @@ final class HeapReads {
         if (node == null) {
             return false;
         }
-        long deadline = node.deadline;
+        long deadline = node.deadline();
         boolean live = node.value != null
                 && (deadline == Node.NO_DEADLINE || clock.against(deadline) < deadline || snapshot(node) != null);
         if (live && use) {
@@ -140,14 +153,14 @@ final class HeapReads {
     private @Nullable Snapshot snapshot(Node node) {
         for (int attempt = 0; ; attempt++) {
             long stamp = node.stamp;
-            long deadline = node.deadline;
+            long deadline = node.deadline();
             Object value = node.value;
             if (value == null) {
                 return null;
             }
             long now = clock.exact();
             Leases.Lease lease = now < deadline ? null : entries.leases.of(node);
-            if (stamp == Node.BEING_WRITTEN || stamp != node.stamp) {
+            if (!isUnchanged(node, stamp)) {
                 SpinLock.pause(attempt);
             } else if (now < deadline || (lease != null && now < lease.end)) {
                 return new Snapshot(value, stamp, WriteStamps.age(stamp, now), timeLeft(deadline, now));

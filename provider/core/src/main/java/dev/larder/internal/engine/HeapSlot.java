@@ -6,11 +6,12 @@ import dev.larder.internal.store.Slot;
 import org.jspecify.annotations.Nullable;
 
 /** A held node, with what one operation has learnt so far. It reads the clock once, unless users' code runs. */
-final class HeapSlot implements Slot {
+final class HeapSlot extends Slot {
     private static final long UNKNOWN = -1;
 
-    private final HeapStore store;
-    private final Node node;
+    // Not final, which would cost every write a fence. A slot stays with its thread.
+    private HeapStore store;
+    private Node node;
     private long now = UNKNOWN;
     private long stamp = UNKNOWN;
 
@@ -42,26 +43,26 @@ final class HeapSlot implements Slot {
 
     /** Ends a lease or a value whose time is up. */
     void settle() {
-        boolean leased = node.has(Node.LEASED);
-        long deadline = node.deadline;
+        boolean leased = node.heldHas(Node.LEASED);
+        long deadline = node.heldDeadline();
         if (leased || deadline != Node.NO_DEADLINE) {
             now = leased ? store.entries.clock.exact() : store.entries.clock.against(deadline);
             if (leased || now >= deadline) {
                 store.expirer.settle(node, now);
                 // A listener may have run.
-                now = node.value == null ? UNKNOWN : now;
+                now = node.heldValue() == null ? UNKNOWN : now;
             }
         }
     }
 
     @Override
     public @Nullable Object value() {
-        return node.value;
+        return node.heldValue();
     }
 
     @Override
     public long version() {
-        return node.stamp;
+        return node.heldStamp();
     }
 
     @Override
@@ -82,7 +83,7 @@ final class HeapSlot implements Slot {
         if (store.capacity.evicts()) {
             store.capacity.checkRoomBesideLeases(node, weight);
         } else if (claimed == UNKNOWN) {
-            boolean absent = node.value == null;
+            boolean absent = node.heldValue() == null;
             long growth = Math.max(0, weight - (absent ? 0 : node.weight()));
             store.capacity.claim(absent ? 1 : 0, growth);
             claimed = growth;
@@ -90,13 +91,13 @@ final class HeapSlot implements Slot {
     }
 
     private long nextStamp() {
-        return store.entries.stamps.after(node.stamp, now != UNKNOWN ? now : store.entries.clock.lagging());
+        return store.entries.stamps.after(node.heldStamp(), now != UNKNOWN ? now : store.entries.clock.lagging());
     }
 
     @Override
     public boolean acceptsLoad(long ticket) {
         stamp = ticket;
-        return node.value == null || node.stamp < ticket;
+        return node.heldValue() == null || node.heldStamp() < ticket;
     }
 
     @Override
@@ -111,12 +112,12 @@ final class HeapSlot implements Slot {
             return;
         }
         Entries entries = store.entries;
-        long oldDeadline = node.deadline;
+        boolean created = node.heldValue() == null;
+        long oldDeadline = node.heldDeadline();
         long deadline = life == Lifetimes.UNCHANGED ? oldDeadline : deadlineAfter(life);
         long newStamp = stamp != UNKNOWN ? stamp : nextStamp();
-        boolean created = node.value == null;
         boolean indexed = !created && deadline >= oldDeadline;
-        if (node.has(Node.LEASED | Node.OWN_TIMEOUT)) {
+        if (node.heldHas(Node.LEASED | Node.OWN_TIMEOUT)) {
             indexed = false;
             entries.dropLeaseAndTimeout(node);
         }
@@ -140,27 +141,34 @@ final class HeapSlot implements Slot {
         if (created || growth != 0) {
             Occupancy occupancy = store.entries.occupancy;
             node.setWeight(weight);
+            if (created) {
+                store.entries.recency.inserted(occupancy);
+            }
             if (claimed == UNKNOWN) {
                 occupancy.add(created ? 1 : 0, growth);
             } else {
                 occupancy.add(0, growth - claimed);
-            }
-            if (created) {
-                store.entries.recency.inserted(occupancy.entries());
             }
             resized = true;
         }
         claimed = UNKNOWN;
     }
 
+    /** Also sees to it that the node has room for the deadline. */
     private long deadlineAfter(long life) {
+        if (life != Lifetimes.FOREVER && !(node instanceof TimedNode)) {
+            node = store.entries.withRoomForDeadline(node);
+        }
+        return timeAfter(life);
+    }
+
+    private long timeAfter(long life) {
         if (life == Lifetimes.FOREVER) {
             return Node.NO_DEADLINE;
         }
         if (now == UNKNOWN) {
             now = store.entries.clock.startOf(life);
         }
-        store.reads.expectDeadlines();
         return Clock.plus(now, life);
     }
 
@@ -173,7 +181,7 @@ final class HeapSlot implements Slot {
 
     private void dropClaim() {
         if (claimed != UNKNOWN) {
-            store.entries.occupancy.add(node.value == null ? -1 : 0, -claimed);
+            store.entries.occupancy.add(node.heldValue() == null ? -1 : 0, -claimed);
             claimed = UNKNOWN;
         }
     }
@@ -183,10 +191,10 @@ final class HeapSlot implements Slot {
         use();
         Entries entries = store.entries;
         if (entries.renews) {
-            long deadline = node.deadline;
+            long deadline = node.deadline();
             long time = now != UNKNOWN ? now : entries.clock.against(deadline);
             // A deadline that passed under a lease stays passed; one that passed during the operation does not.
-            if (time < deadline || !node.has(Node.LEASED)) {
+            if (time < deadline || !node.heldHas(Node.LEASED)) {
                 entries.renew(node, deadline, time);
             }
         }
@@ -201,14 +209,17 @@ final class HeapSlot implements Slot {
     public void retime(long life) {
         long deadline = deadlineAfter(life);
         store.entries.setOwnTimeout(node, life);
-        node.deadline = deadline;
+        if (node instanceof TimedNode) {
+            node.setDeadline(deadline);
+        }
         store.entries.deadlines.note(node, deadline);
         use();
     }
 
     @Override
     public boolean needsNewLife() {
-        return node.has(Node.OWN_TIMEOUT) || (node.has(Node.LEASED) && store.entries.clock.exact() >= node.deadline);
+        return node.heldHas(Node.OWN_TIMEOUT)
+                || (node.heldHas(Node.LEASED) && store.entries.clock.exact() >= node.deadline());
     }
 
     @Override
@@ -219,7 +230,7 @@ final class HeapSlot implements Slot {
 
     @Override
     public long beginLease(long length) {
-        long end = deadlineAfter(length);
+        long end = timeAfter(length);
         long token = store.entries.leases.begin(node, end);
         store.entries.deadlines.note(node, end);
         use();

@@ -10,28 +10,26 @@ import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.Store;
 import dev.larder.internal.store.StoreObserver;
+import dev.larder.internal.store.Walk;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The store that keeps entries in this JVM's heap, and evicts the least recently used. */
-public final class HeapStore implements Store, Background.Ticking {
+public final class HeapStore extends Store implements Background.Ticking {
     /** A node and its share of the table, with compressed references. */
     public static final int ENTRY_OVERHEAD_BYTES = 72;
 
-    private static final int BLOCKS_AT_ONCE = 16;
     private static final int SIZE_SAMPLE = 256;
     private static final long FIRST_PATIENCE_NANOS = 200_000;
     private static final long MOST_PATIENCE_NANOS = 100_000_000;
 
     final Entries entries;
-    final HeapReads reads;
+    private final HeapReads reads;
     final Expirer expirer;
     final Capacity capacity;
 
@@ -75,12 +73,7 @@ public final class HeapStore implements Store, Background.Ticking {
 
     @Override
     public @Nullable Snapshot readEntry(Object key) {
-        return reads.readEntry(key, true);
-    }
-
-    @Override
-    public @Nullable Snapshot visit(Object key) {
-        return reads.readEntry(key, false);
+        return reads.readEntry(key);
     }
 
     @Override
@@ -231,37 +224,19 @@ public final class HeapStore implements Store, Background.Ticking {
 
     @Override
     public Iterator<Object> keys() {
-        return new Iterator<>() {
-            private final List<Node> found = new ArrayList<>();
-            private long position;
-            private int next;
+        return new NodeScan.Keys(table);
+    }
 
-            @Override
-            public boolean hasNext() {
-                while (next == found.size() && position != Table.END) {
-                    found.clear();
-                    next = 0;
-                    position = table.scan(position, BLOCKS_AT_ONCE, found);
-                }
-                return next < found.size();
-            }
-
-            @Override
-            public Object next() {
-                if (!hasNext()) {
-                    throw new NoSuchElementException();
-                }
-                return found.get(next++).key;
-            }
-        };
+    @Override
+    public Walk walk() {
+        return new NodeScan.Items(table, reads);
     }
 
     @Override
     public void clear() {
         for (Node node : clearUnheld()) {
             if (node.hold(Waits.currentThread(), Waits.UNLIMITED)) {
-                entries.empty(node);
-                entries.release(node);
+                drop(node);
             }
         }
         capacity.resized();
@@ -269,20 +244,28 @@ public final class HeapStore implements Store, Background.Ticking {
 
     /** Returns the nodes that were held. */
     private List<Node> clearUnheld() {
-        List<Node> held = new ArrayList<>();
-        Predicate<Node> emptied = node -> {
-            if (node.tryHold(Node.ENGINE)) {
-                entries.empty(node);
-                return true;
-            }
-            held.add(node);
-            return false;
-        };
+        List<Node> left = new ArrayList<>();
         for (int index = 0; index < table.segmentCount(); index++) {
-            table.removeIf(index, emptied);
+            if (table.segment(index).count > 0) {
+                entries.clearPlain(index, left);
+            }
+        }
+        List<Node> held = new ArrayList<>();
+        for (Node node : left) {
+            if (node.tryHold(Node.ENGINE)) {
+                drop(node);
+            } else {
+                held.add(node);
+            }
         }
         entries.queue.clear();
+        table.resizer.finish();
         return held;
+    }
+
+    private void drop(Node held) {
+        entries.empty(held);
+        entries.release(held);
     }
 
     @Override
@@ -302,13 +285,10 @@ public final class HeapStore implements Store, Background.Ticking {
     }
 
     private long sampleBytes(long count) {
-        List<Node> sample = new ArrayList<>();
-        for (long position = 0; position != Table.END && sample.size() < SIZE_SAMPLE; ) {
-            position = table.scan(position, BLOCKS_AT_ONCE, sample);
-        }
         double bytes = 0;
         int values = 0;
-        for (Node node : sample) {
+        for (NodeScan scan = new NodeScan(table); values < SIZE_SAMPLE && scan.hasNode(); ) {
+            Node node = scan.nextNode();
             Object value = node.value;
             if (value != null) {
                 bytes += (double) estimate(node.key, value);
@@ -321,6 +301,7 @@ public final class HeapStore implements Store, Background.Ticking {
     @Override
     public void tick() {
         entries.recency.relax();
+        table.resizer.tick();
         expirer.tick();
         capacity.tick();
     }

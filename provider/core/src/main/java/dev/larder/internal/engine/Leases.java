@@ -49,6 +49,18 @@ final class Leases {
         return token;
     }
 
+    /** Gives a node's lease, if it has one, to the node that is to replace it. */
+    void share(Node node, Node copy) {
+        Lease lease = of(node);
+        if (lease != null) {
+            byNode.put(copy, lease);
+        }
+    }
+
+    void forget(Node replaced) {
+        byNode.remove(replaced);
+    }
+
     /** Call before the value changes. */
     void end(Node node) {
         node.setFlag(Node.LEASED, false);
@@ -68,7 +80,7 @@ final class Leases {
         if (lease != null) {
             return lease.end;
         }
-        long deadline = node.deadline;
+        long deadline = node.deadline();
         return node.value == null || deadline == Node.UNANNOUNCED ? Node.NO_DEADLINE : deadline;
     }
 }

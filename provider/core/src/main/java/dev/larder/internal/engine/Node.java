@@ -8,11 +8,15 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entry, its place in a hash chain and its key's lock, in 56 bytes.
+ * An entry, its place in a hash chain and its key's lock, in 48 bytes. A deadline and a weight take 8 more each,
+ * in subclasses.
  *
  * <p>Invariant: only the holder changes the value and the stamp, and a node without a value stays in the table only
  * while it is held or leased. Readers take no lock. They read the deadline before the value, and {@link #write} sets
  * them in the other order, so an old value is never judged by a new deadline.
+ *
+ * <p>The holder reads what only it changes without order, through the methods whose names begin with {@code held}. On Arm
+ * an ordered read waits for every ordered write before it, which costs as much as an atomic instruction.
  */
 class Node extends NodeHead {
     static final long NO_DEADLINE = Long.MAX_VALUE;
@@ -39,14 +43,7 @@ class Node extends NodeHead {
     private static final int SPINS = 128;
 
     private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", int.class);
-    private static final VarHandle DEADLINE = Handles.field(MethodHandles.lookup(), "deadline", long.class);
     private static final VarHandle STAMP = Handles.field(MethodHandles.lookup(), "stamp", long.class);
-
-    /** Changed under the segment's lock. A node that leaves keeps it, for readers that stand on it. */
-    @Nullable
-    Node next;
-
-    volatile long deadline;
 
     /** The version, which also tells the time of the write; see {@link WriteStamps}. */
     volatile long stamp;
@@ -58,12 +55,36 @@ class Node extends NodeHead {
     private volatile int state;
 
     /** A node without a value, held by its creator. */
-    Node(int hash, Object key, int holder, long stamp) {
+    Node(int hash, Object key, int state, long stamp) {
         super(hash, key);
         // Linking the node publishes it, so these stores need no order.
-        STATE.set(this, holder);
+        STATE.set(this, state);
         STAMP.set(this, stamp);
-        DEADLINE.set(this, NO_DEADLINE);
+    }
+
+    static Node create(int hash, Object key, int state, long stamp, boolean timed, boolean weighed) {
+        if (timed) {
+            return weighed ? new TimedNode.Weighed(hash, key, state, stamp) : new TimedNode(hash, key, state, stamp);
+        }
+        return weighed ? new Weighed(hash, key, state, stamp) : new Node(hash, key, state, stamp);
+    }
+
+    /** For the holder, who holds the copy too. */
+    final Node timedCopy() {
+        Node copy = create(hash, key, heldState() & ~AWAITED, heldStamp(), true, this instanceof Weighed);
+        copy.setWeight(weight());
+        copy.used = used;
+        copy.value = heldValue();
+        return copy;
+    }
+
+    final long deadline() {
+        return this instanceof TimedNode timed ? timed.deadline : NO_DEADLINE;
+    }
+
+    /** Only a {@link TimedNode} takes one. */
+    final void setDeadline(long deadline) {
+        ((TimedNode) this).deadline = deadline;
     }
 
     long weight() {
@@ -81,12 +102,29 @@ class Node extends NodeHead {
     final void write(Object newValue, long newStamp, long newDeadline) {
         STAMP.set(this, BEING_WRITTEN);
         value = newValue;
-        deadline = newDeadline;
+        setDeadline(newDeadline);
         stamp = newStamp;
     }
 
     final boolean moveDeadline(long from, long to) {
-        return DEADLINE.compareAndSet(this, from, to);
+        return ((TimedNode) this).compareAndSetDeadline(from, to);
+    }
+
+    final long heldStamp() {
+        return (long) STAMP.get(this);
+    }
+
+    /** Readers may move it on meanwhile. */
+    final long heldDeadline() {
+        return this instanceof TimedNode timed ? timed.unorderedDeadline() : NO_DEADLINE;
+    }
+
+    final boolean heldHas(int flags) {
+        return (heldState() & flags) != 0;
+    }
+
+    private int heldState() {
+        return (int) STATE.getOpaque(this);
     }
 
     final boolean has(int flags) {
@@ -94,9 +132,8 @@ class Node extends NodeHead {
     }
 
     /** For the holder. */
-    @SuppressWarnings("NonAtomicVolatileUpdate")
     final void setFlag(int flag, boolean on) {
-        state = on ? state | flag : state & ~flag;
+        state = on ? heldState() | flag : heldState() & ~flag;
     }
 
     final int holder() {
@@ -165,20 +202,25 @@ class Node extends NodeHead {
 
     /** Turns the engine's hold into a thread's, before a callback runs. */
     final void passTo(int thread) {
-        state = (state & ~HOLDER) | thread;
+        state = (heldState() & ~HOLDER) | thread;
     }
 
     final void release() {
-        int seen = state;
+        int seen = heldState();
         state = seen & (LEASED | OWN_TIMEOUT);
         if ((seen & AWAITED) != 0) {
             Waits.wakeOne(this);
         }
     }
 
+    /** Retires a free node that has no lease, timeout or waiter, in one step. The caller has locked its segment. */
+    final boolean tryRetirePlain() {
+        return STATE.compareAndSet(this, 0, GONE);
+    }
+
     /** Releases a node that has left the table. */
     final void retire() {
-        int seen = state;
+        int seen = heldState();
         state = GONE;
         if ((seen & AWAITED) != 0) {
             Waits.wakeAll(this);
@@ -200,8 +242,8 @@ class Node extends NodeHead {
     static final class Weighed extends Node {
         private long weight;
 
-        Weighed(int hash, Object key, int holder, long stamp) {
-            super(hash, key, holder, stamp);
+        Weighed(int hash, Object key, int state, long stamp) {
+            super(hash, key, state, stamp);
         }
 
         @Override

@@ -1,5 +1,8 @@
 package dev.larder.internal.engine;
 
+import dev.larder.internal.concurrent.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,9 +10,16 @@ import org.jspecify.annotations.Nullable;
  * each other and mostly on one cache line.
  */
 class NodeHead {
+    private static final VarHandle NEXT = Handles.field(MethodHandles.lookup(), "next", Node.class);
+    private static final VarHandle VALUE = Handles.field(MethodHandles.lookup(), "value", Object.class);
+
     final int hash;
     final Object key;
     volatile @Nullable Object value;
+
+    /** Changed under the segment's lock. A node that leaves keeps it, for readers that stand on it. */
+    @Nullable
+    Node next;
 
     /** When the entry was last used; see {@link Recency}. Any thread writes it. */
     long used;
@@ -17,5 +27,23 @@ class NodeHead {
     NodeHead(int hash, Object key) {
         this.hash = hash;
         this.key = key;
+    }
+
+    final @Nullable Node acquireNext() {
+        return (Node) NEXT.getAcquire(this);
+    }
+
+    /** For a node that is leaving, whose removal is published by its segment's lock. */
+    final void forgetValue() {
+        VALUE.set(this, (Object) null);
+    }
+
+    final @Nullable Object heldValue() {
+        return VALUE.get(this);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    final boolean hasKey(Object wanted, int itsHash) {
+        return hash == itsHash && (key == wanted || wanted.equals(key));
     }
 }

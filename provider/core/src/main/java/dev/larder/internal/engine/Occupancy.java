@@ -1,11 +1,12 @@
 package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Handles;
+import dev.larder.internal.concurrent.Padded;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /** How many entries and bytes a store holds, and how many it may. */
-final class Occupancy {
+final class Occupancy extends Padded {
     private static final VarHandle ENTRIES = Handles.field(MethodHandles.lookup(), "entries", long.class);
     private static final VarHandle BYTES = Handles.field(MethodHandles.lookup(), "bytes", long.class);
 

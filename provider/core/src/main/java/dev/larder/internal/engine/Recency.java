@@ -63,9 +63,9 @@ final class Recency {
         return highest.updateAndGet(before -> Math.max(before, seen) + STEP);
     }
 
-    void inserted(long entries) {
+    void inserted(Occupancy occupancy) {
         if (now < 0) {
-            int odds = Integer.highestOneBit((int) (entries / STEPS_IN_A_TURNOVER) | 1);
+            int odds = Integer.highestOneBit((int) (occupancy.entries() / STEPS_IN_A_TURNOVER) | 1);
             if ((ThreadLocalRandom.current().nextInt() & (odds - 1)) == 0) {
                 now = -step();
             }

@@ -10,7 +10,7 @@ final class Segment extends SpinLock {
     int count;
 
     /** The highest stamp of any load, or of any node that has left, so that no stamp of a key comes again. */
-    volatile long lastStamp;
+    long lastStamp;
 
     /** The nodes that found their chain too long, by key. They are also linked, under a made-up hash. */
     volatile @Nullable Map<Object, Node> overflow;

@@ -4,19 +4,18 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The hash table: segments of chained nodes, each growing and shrinking on its own so that no resize takes long.
+ * The hash table: one array of chained nodes, divided into segments that each have a lock.
  *
- * <p>A hash's high bits pick the segment and then a block of 16 buckets, and its low four bits move it within
- * the block. So hash
- * order is table order at any size, and a scan can go on from a hash whatever was resized meanwhile. Lookups take no
- * lock; one that misses while its segment is resized looks again under the lock.
+ * <p>A hash's high bits pick the segment and a block of 16 buckets, and its low four bits move it within the block. So
+ * hash order is table order at any size, and a scan can go on from a hash whatever was resized meanwhile. A resize moves
+ * one segment at a time to a new array, so no step takes long. Lookups take no lock; one that misses while its segment
+ * moves looks again under the lock.
  */
 final class Table {
     /** The position at which a scan has seen everything. */
@@ -29,30 +28,39 @@ final class Table {
 
     private static final int LONGEST_CHAIN = 12;
 
-    /** Up to this many buckets the table is kept half empty for speed; beyond it, memory matters more. */
-    private static final int SPARSE_BUCKETS = 1 << 19;
+    private static final VarHandle HOMES = MethodHandles.arrayElementVarHandle(Node[][].class);
+    private static final @Nullable Node[] MOVING = new Node[BLOCK];
 
-    private static final VarHandle BUCKETS = MethodHandles.arrayElementVarHandle(Node[][].class);
-    private static final @Nullable Node[] EMPTY = new Node[BLOCK];
-    private static final @Nullable Node[] RESIZING = new Node[BLOCK];
+    /** Where lookups try first: the array of every segment that has not been moved on. */
+    private @Nullable Node[] main;
 
-    /** Apart from the segments, so that readers share no cache line with their locks. */
-    private final @Nullable Node[][] buckets;
+    /** The array that each segment is in. Apart from the segments, so that readers share no cache line with a lock. */
+    private final @Nullable Node[][] homes;
 
     private final Segment[] segments;
     private final int segmentBits;
     private final boolean weighed;
-    private volatile boolean overflowed;
 
-    Table(long maxEntries, boolean weighed) {
+    /** Whether new nodes have room for a deadline. One that is made without by a race is replaced when it needs it. */
+    private boolean timed;
+
+    /** Set before the first node is linked under a made-up hash. */
+    private boolean overflowed;
+
+    final Resizer resizer;
+
+    Table(long maxEntries, boolean timed, boolean weighed) {
+        this.timed = timed;
         this.weighed = weighed;
         segmentBits = maxEntries < 256 ? 1 : maxEntries < 1 << 18 ? 4 : 7;
         segments = new Segment[1 << segmentBits];
-        buckets = new Node[segments.length][];
+        main = new Node[BLOCK << segmentBits];
+        homes = new Node[segments.length][];
         for (int i = 0; i < segments.length; i++) {
             segments[i] = new Segment();
-            buckets[i] = EMPTY;
+            homes[i] = main;
         }
+        resizer = new Resizer(this);
     }
 
     /** Numbers in sequence stay together in runs of 16, to share cache lines. Other keys collide less without that. */
@@ -62,6 +70,11 @@ final class Table {
             return ((code & -BLOCK) * (GOLDEN_RATIO >>> 4)) | (code & (BLOCK - 1));
         }
         return (code * GOLDEN_RATIO) & -BLOCK;
+    }
+
+    /** If not, a node that was found before this call has no deadline. It is cheaper than asking the node. */
+    boolean hasTimedNodes() {
+        return timed;
     }
 
     int segmentCount() {
@@ -85,47 +98,44 @@ final class Table {
         return ((long) segmentIndex * blocks + block) * ((END >>> segmentBits) / blocks);
     }
 
-    /** For a holder of the segment's lock. */
+    /** The blocks in the hash's segment, for a holder of its lock. */
     int blockCount(int hash) {
-        return buckets[segmentIndex(hash)].length / BLOCK;
+        return blocksIn(homes[segmentIndex(hash)]);
+    }
+
+    private int blocksIn(@Nullable Node[] chains) {
+        return (chains.length / BLOCK) >>> segmentBits;
     }
 
     int segmentIndex(int hash) {
         return hash >>> -segmentBits;
     }
 
-    private int bucketOf(int hash, int length) {
-        return ((hash << segmentBits) >>> (Integer.numberOfLeadingZeros(length) + 1)) ^ (hash & (BLOCK - 1));
-    }
-
     @Nullable
     Node find(Object key, int hash) {
-        @Nullable Node[] seen = buckets[segmentIndex(hash)];
-        Node node = findInChain(seen, key, hash);
+        @Nullable Node[] seen = main;
+        Node node = Chains.find(seen, key, hash);
         return node != null ? node : confirmMiss(seen, key, hash);
     }
 
     /** Reads the hash's bucket, only to bring it into the processor's cache. */
     int touch(int hash) {
-        @Nullable Node[] chains = buckets[segmentIndex(hash)];
-        return chains[bucketOf(hash, chains.length)] == null ? 0 : 1;
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private @Nullable Node findInChain(@Nullable Node[] chains, Object key, int hash) {
-        Node node = chains[bucketOf(hash, chains.length)];
-        while (node != null && (node.hash != hash || (node.key != key && !key.equals(node.key)))) {
-            node = node.next;
-        }
-        return node;
+        @Nullable Node[] chains = main;
+        return chains[Chains.bucketOf(hash, chains.length)] == null ? 0 : 1;
     }
 
     private @Nullable Node confirmMiss(@Nullable Node[] seen, Object key, int hash) {
-        VarHandle.acquireFence();
-        if (seen == buckets[segmentIndex(hash)] && seen != RESIZING) {
-            return overflowed ? findInOverflow(segmentOf(hash), key) : null;
+        return seen == homes[segmentIndex(hash)] && !overflowed ? null : findElsewhere(key, hash);
+    }
+
+    private @Nullable Node findElsewhere(Object key, int hash) {
+        int index = segmentIndex(hash);
+        Segment segment = segments[index];
+        @Nullable Node[] home = (Node[]) HOMES.getAcquire(homes, index);
+        Node node = Chains.find(home, key, hash);
+        if (node != null || (home == homes[index] && home != MOVING)) {
+            return node != null ? node : findInOverflow(segment, key);
         }
-        Segment segment = segmentOf(hash);
         segment.lock();
         try {
             return findLocked(segment, key, hash);
@@ -135,7 +145,7 @@ final class Table {
     }
 
     private @Nullable Node findLocked(Segment segment, Object key, int hash) {
-        Node node = findInChain(buckets[segmentIndex(hash)], key, hash);
+        Node node = Chains.find(homes[segmentIndex(hash)], key, hash);
         return node != null ? node : findInOverflow(segment, key);
     }
 
@@ -147,46 +157,35 @@ final class Table {
     /** Adds a node without a value and gives it to the holder; null if the key has a node already. */
     @Nullable
     Node add(Object key, int hash, int holder) {
-        Segment segment = segmentOf(hash);
         int index = segmentIndex(hash);
+        Segment segment = segments[index];
+        if (Resizer.isFull(segment.count, homes[index].length, segmentBits) || resizer.isBusy()) {
+            resizer.step();
+        }
         segment.lock();
         try {
-            if (findLocked(segment, key, hash) != null) {
+            @Nullable Node[] chains = homes[index];
+            int length = 0;
+            for (Node node = chains[Chains.bucketOf(hash, chains.length)]; node != null; node = node.next, length++) {
+                if (node.hasKey(key, hash)) {
+                    return null;
+                }
+            }
+            if (findInOverflow(segment, key) != null) {
                 return null;
             }
-            @Nullable Node[] chains = buckets[index];
-            if (chains == EMPTY || segment.count >= mostNodes(chains.length)) {
-                chains = resize(index, chains == EMPTY ? BLOCK : 2 * chains.length);
-            }
-            boolean crowded = isCrowded(chains[bucketOf(hash, chains.length)]);
+            boolean crowded = length >= LONGEST_CHAIN;
             int place = crowded ? madeUpHash(index) : hash;
-            Node node = weighed
-                    ? new Node.Weighed(place, key, holder, segment.lastStamp)
-                    : new Node(place, key, holder, segment.lastStamp);
+            Node node = Node.create(place, key, holder, segment.lastStamp, timed, weighed);
             if (crowded) {
                 overflowOf(segment).put(key, node);
             }
-            int bucket = bucketOf(place, chains.length);
-            node.next = chains[bucket];
-            VarHandle.releaseFence();
-            chains[bucket] = node;
             segment.count++;
+            Chains.push(chains, node);
             return node;
         } finally {
             segment.unlock();
         }
-    }
-
-    private int mostNodes(int length) {
-        return length < SPARSE_BUCKETS >>> segmentBits ? length / 2 : length + length / 8;
-    }
-
-    private static boolean isCrowded(@Nullable Node head) {
-        int length = 0;
-        for (Node node = head; node != null; node = node.next) {
-            length++;
-        }
-        return length >= LONGEST_CHAIN;
     }
 
     private int madeUpHash(int index) {
@@ -206,35 +205,53 @@ final class Table {
 
     /** Takes a held node without a value out of the table, and releases it for good. */
     void remove(Node node) {
-        Segment segment = segmentOf(node.hash);
         int index = segmentIndex(node.hash);
+        Segment segment = segments[index];
+        boolean resize;
         segment.lock();
         try {
-            @Nullable Node[] chains = buckets[index];
-            int bucket = bucketOf(node.hash, chains.length);
-            Node before = null;
-            for (Node at = chains[bucket]; !node.equals(at); at = before.next) {
-                before = Objects.requireNonNull(at);
-            }
-            unlink(segment, chains, bucket, before, node);
-            shrinkIfSparse(index);
+            @Nullable Node[] chains = homes[index];
+            int bucket = Chains.bucketOf(node.hash, chains.length);
+            unlink(segment, chains, bucket, Chains.before(node, chains[bucket]), node);
+            resize = Resizer.isSparse(segment.count, chains.length, segmentBits) || resizer.isBusy();
         } finally {
             segment.unlock();
             node.retire();
         }
+        if (resize) {
+            resizer.step();
+        }
+    }
+
+    /**
+     * Puts a timed copy in the place of a held node, and releases that for good. It keeps its value, which readers that
+     * have found it may still return.
+     */
+    void replace(Node node, Node copy) {
+        timed = true;
+        int index = segmentIndex(node.hash);
+        Segment segment = segments[index];
+        segment.lock();
+        try {
+            Map<Object, Node> overflow = segment.overflow;
+            if (overflow != null) {
+                overflow.replace(node.key, node, copy);
+            }
+            @Nullable Node[] chains = homes[index];
+            int bucket = Chains.bucketOf(node.hash, chains.length);
+            Node before = Chains.before(node, chains[bucket]);
+            copy.next = node.next;
+            VarHandle.releaseFence();
+            Chains.link(chains, bucket, before, copy);
+        } finally {
+            segment.unlock();
+        }
+        node.retire();
     }
 
     private static void unlink(Segment segment, @Nullable Node[] chains, int bucket, @Nullable Node before, Node node) {
-        // Raised first, so that whoever misses the node finds its stamp here.
-        if (node.stamp > segment.lastStamp) {
-            segment.lastStamp = node.stamp;
-            VarHandle.releaseFence();
-        }
-        if (before == null) {
-            chains[bucket] = node.next;
-        } else {
-            before.next = node.next;
-        }
+        segment.lastStamp = Math.max(segment.lastStamp, node.heldStamp());
+        Chains.link(chains, bucket, before, node.next);
         segment.count--;
         Map<Object, Node> overflow = segment.overflow;
         if (overflow != null && overflow.remove(node.key, node) && overflow.isEmpty()) {
@@ -242,52 +259,59 @@ final class Table {
         }
     }
 
-    /** Removes a segment's nodes that the test has taken hold of and emptied, under one hold of the lock. */
-    void removeIf(int index, Predicate<Node> emptied) {
+    /** Removes those of a segment's nodes that the test has retired, under one hold of the lock. */
+    void removeIf(int index, Predicate<Node> retired) {
         Segment segment = segments[index];
         segment.lock();
         try {
-            @Nullable Node[] chains = buckets[index];
-            for (int bucket = 0; bucket < chains.length && segment.count > 0; bucket++) {
+            @Nullable Node[] chains = homes[index];
+            int share = chains.length >>> segmentBits;
+            for (int bucket = index * share; bucket < (index + 1) * share && segment.count > 0; bucket++) {
                 Node before = null;
                 for (Node node = chains[bucket]; node != null; node = node.next) {
-                    if (emptied.test(node)) {
+                    if (retired.test(node)) {
                         unlink(segment, chains, bucket, before, node);
-                        node.retire();
                     } else {
                         before = node;
                     }
                 }
             }
-            shrinkIfSparse(index);
         } finally {
             segment.unlock();
         }
     }
 
-    private void shrinkIfSparse(int index) {
-        int count = segments[index].count;
-        if (buckets[index].length > 4 * BLOCK && count < buckets[index].length / 16) {
-            resize(index, Math.max(BLOCK, 8 * Integer.highestOneBit(count)));
+    /** For the {@link Resizer}, which calls it for each segment and then {@link #movedTo}. */
+    void move(int index, @Nullable Node[] fresh) {
+        Segment segment = segments[index];
+        segment.lock();
+        try {
+            @Nullable Node[] old = homes[index];
+            DeadlineIndex.resize(segment, blocksIn(fresh));
+            HOMES.setVolatile(homes, index, MOVING);
+            VarHandle.releaseFence();
+            int share = old.length >>> segmentBits;
+            for (int from = index * share; from < (index + 1) * share && segment.count > 0; from++) {
+                for (Node node = old[from], next; node != null; node = next) {
+                    next = node.next;
+                    int bucket = Chains.bucketOf(node.hash, fresh.length);
+                    node.next = fresh[bucket];
+                    fresh[bucket] = node;
+                }
+                old[from] = null;
+            }
+            HOMES.setVolatile(homes, index, fresh);
+        } finally {
+            segment.unlock();
         }
     }
 
-    private @Nullable Node[] resize(int index, int length) {
-        @Nullable Node[] old = buckets[index];
-        @Nullable Node[] chains = new Node[length];
-        DeadlineIndex.resize(segments[index], length / BLOCK);
-        BUCKETS.setVolatile(buckets, index, RESIZING);
-        VarHandle.releaseFence();
-        for (Node head : old) {
-            for (Node node = head, next; node != null; node = next) {
-                next = node.next;
-                int bucket = bucketOf(node.hash, length);
-                node.next = chains[bucket];
-                chains[bucket] = node;
-            }
-        }
-        BUCKETS.setVolatile(buckets, index, chains);
-        return chains;
+    void movedTo(@Nullable Node[] fresh) {
+        main = fresh;
+    }
+
+    int length() {
+        return main.length;
     }
 
     /** Adds the nodes of up to so many blocks from a position on, and returns the position to go on from. */
@@ -304,24 +328,12 @@ final class Table {
     /** As {@link #scan}, for a holder of the segment's lock. */
     long scanLocked(long position, int mostBlocks, List<Node> found) {
         int index = segmentIndex((int) position);
-        @Nullable Node[] chains = buckets[index];
-        int blocks = chains.length / BLOCK;
+        @Nullable Node[] chains = homes[index];
+        int blocks = blocksIn(chains);
         int first = blockOf((int) position, blocks);
         int end = first + Math.min(mostBlocks, blocks - first);
         int start = found.size();
-        // Heads first and then their successors, so that the processor can fetch many nodes at once.
-        for (int bucket = first * BLOCK; bucket < end * BLOCK; bucket++) {
-            Node head = chains[bucket];
-            if (head != null) {
-                found.add(head);
-            }
-        }
-        for (int i = start; i < found.size(); i++) {
-            Node next = found.get(i).next;
-            if (next != null) {
-                found.add(next);
-            }
-        }
+        Chains.collect(chains, (index * blocks + first) * BLOCK, (end - first) * BLOCK, found);
         if (positionOf(index, first, blocks) < position) {
             // The segment shrank, and the block now begins with nodes that the scan has seen.
             found.subList(start, found.size()).removeIf(node -> Integer.toUnsignedLong(node.hash) < position);

@@ -144,13 +144,15 @@ final class BulkWrites<K, V> {
     }
 
     private void applyAlone(Change<K, V> change, Commit.Cause cause, FirstFailure failure) {
-        commit.onKey(change.key, slot -> {
+        try (Slot slot = store.hold(change.key)) {
+            guard.checkOpen();
             if (change.stored != null) {
                 change.life = commit.lifeOf(slot, Commit.POLICY);
             }
             finish(slot, change, cause, failure);
-            return true;
-        });
+        } finally {
+            commit.awaitListeners(change.key);
+        }
     }
 
     private void applyTogether(List<Change<K, V>> changes, Commit.Cause cause, FirstFailure failure) {

@@ -42,6 +42,7 @@ final class Commit<K, V> {
     private final @Nullable CacheWriter<K, V> writer;
     private final @Nullable Weigher<K, V> weigher;
     private final boolean weighs;
+    private final Runnable countRemoval;
 
     Commit(Parts<K, V> parts) {
         guard = parts.guard;
@@ -54,6 +55,7 @@ final class Commit<K, V> {
         writer = parts.writer;
         weigher = parts.weigher;
         weighs = parts.weighs;
+        countRemoval = statistics::removed;
     }
 
     /** Holds the key while the decision is made and committed. */
@@ -201,7 +203,7 @@ final class Commit<K, V> {
     }
 
     private Runnable counterOfRemovals(Cause cause) {
-        return cause == Cause.WRITE ? statistics::removed : () -> {};
+        return cause == Cause.WRITE ? countRemoval : () -> {};
     }
 
     private @Nullable Object heardValue(Slot slot, Object key) {

@@ -1,8 +1,8 @@
 package dev.larder.internal.jcache;
 
-import dev.larder.internal.store.PageKey;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.store.Walk;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;
@@ -13,30 +13,27 @@ import org.jspecify.annotations.Nullable;
 final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
     private final Parts<K, V> parts;
     private final Writes<K, V> writes;
-    private final Iterator<Object> keys;
-    private @Nullable Object nextKey;
-    private @Nullable Snapshot nextEntry;
+    private final Walk walk;
+    private @Nullable Snapshot nextItem;
     private @Nullable Object lastKey;
 
     EntryIterator(Parts<K, V> parts, Writes<K, V> writes) {
         this.parts = parts;
         this.writes = writes;
-        keys = parts.guard.translating(parts.store::keys);
+        walk = parts.guard.translating(parts.store::walk);
     }
 
     @Override
     public boolean hasNext() {
         try {
-            while (nextEntry == null && keys.hasNext()) {
-                Object key = keys.next();
-                nextEntry = key instanceof PageKey ? null : parts.store.visit(key);
-                nextKey = key;
+            if (nextItem == null) {
+                nextItem = walk.next();
             }
         } catch (StoreException failure) {
             throw parts.guard.translate(failure);
         }
         parts.guard.checkOpen();
-        return nextEntry != null;
+        return nextItem != null;
     }
 
     @Override
@@ -44,11 +41,11 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
         if (!hasNext()) {
             throw new NoSuchElementException();
         }
-        Snapshot entry = Objects.requireNonNull(nextEntry);
-        lastKey = Objects.requireNonNull(nextKey);
-        nextEntry = null;
+        Snapshot item = Objects.requireNonNull(nextItem);
+        nextItem = null;
+        lastKey = walk.key();
         parts.statistics.iterated();
-        return new ReadEntry<>(copyOf(lastKey), parts.values.thaw(entry.value()), entry);
+        return new ReadEntry<>(copyOf(lastKey), parts.values.thaw(item.value()), item, walk);
     }
 
     @Override

@@ -71,7 +71,7 @@ final class Events<K, V> {
     }
 
     private void checkNew(CacheEntryListenerConfiguration<K, V> configuration) {
-        if (configurations().contains(configuration)) {
+        if (indexOf(configuration) >= 0) {
             throw new IllegalArgumentException(
                     guard.about("already has a listener with this configuration. Deregister it first."));
         }
@@ -80,7 +80,7 @@ final class Events<K, V> {
     void deregister(CacheEntryListenerConfiguration<K, V> configuration) {
         Listener<K, V> listener;
         synchronized (this) {
-            int index = configurations().indexOf(configuration);
+            int index = indexOf(configuration);
             if (index < 0) {
                 return;
             }
@@ -91,11 +91,25 @@ final class Events<K, V> {
         listener.close();
     }
 
+    private int indexOf(CacheEntryListenerConfiguration<K, V> configuration) {
+        List<Listener<K, V>> all = listeners;
+        for (int i = 0; i < all.size(); i++) {
+            if (configuration.equals(all.get(i).configuration)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
     private void replace(List<Listener<K, V>> next) {
-        store.setListening(
-                !next.isEmpty(),
-                next.stream().anyMatch(listener -> listener.queue == null && listener.wants(EventType.EXPIRED)));
-        anyQueue = next.stream().anyMatch(listener -> listener.queue != null);
+        boolean queues = false;
+        boolean expiresSynchronously = false;
+        for (Listener<K, V> listener : next) {
+            queues |= listener.queue != null;
+            expiresSynchronously |= listener.queue == null && listener.wants(EventType.EXPIRED);
+        }
+        store.setListening(!next.isEmpty(), expiresSynchronously);
+        anyQueue = queues;
         listeners = next;
         any = !next.isEmpty();
     }

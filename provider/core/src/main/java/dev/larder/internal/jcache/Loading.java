@@ -6,16 +6,8 @@ import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.Store;
 import dev.larder.internal.store.StoreException;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import javax.cache.CacheException;
-import javax.cache.event.CacheEntryListenerException;
-import javax.cache.integration.CacheLoader;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches what the cache could not serve, once for all who ask at the same time, and stores it unless overtaken. */
@@ -26,15 +18,6 @@ final class Loading<K, V> {
         READ,
         /** {@code loadAll} wants them stored. */
         FILL
-    }
-
-    private record Request<K>(K key, Load load) {
-        void handOver(BiConsumer<K, Object> found) {
-            Object stored = load.stored();
-            if (stored != null) {
-                found.accept(key, stored);
-            }
-        }
     }
 
     private final Commit<K, V> commit;
@@ -65,7 +48,7 @@ final class Loading<K, V> {
         // Inside a callback for the key nothing can be stored, and another thread's load would wait for this one.
         boolean held = store.isHeldByCaller(key);
         while (!held) {
-            Load mine = new Load(values.copyKey(key), clock.lagging());
+            Load mine = newLoad(key);
             Load load = startOrJoin(mine, freshness);
             if (load.equals(mine)) {
                 return run(mine, freshness, source);
@@ -81,7 +64,11 @@ final class Loading<K, V> {
         return value == null ? null : values.freeze(value);
     }
 
-    private Load startOrJoin(Load load, Freshness freshness) {
+    Load newLoad(Object key) {
+        return new Load(values.copyKey(key), clock.lagging());
+    }
+
+    Load startOrJoin(Load load, Freshness freshness) {
         return loads.startOrJoin(
                 load,
                 running -> Snapshot.satisfies(
@@ -92,7 +79,7 @@ final class Loading<K, V> {
     }
 
     /** Waits for another's load, and tells whether it has an answer. That is in the cache before anyone returns it. */
-    private boolean share(Load load, Freshness freshness, Purpose purpose) {
+    boolean share(Load load, Freshness freshness, Purpose purpose) {
         if (load.isOwnAndRunning()) {
             throw new CacheException(guard.about(
                     "cannot read a key from inside the loader that is loading it. Let the loader ask its source."));
@@ -140,7 +127,7 @@ final class Loading<K, V> {
         }
     }
 
-    private void answer(Load load, @Nullable Object value) {
+    void answer(Load load, @Nullable Object value) {
         if (value == null) {
             load.answer(null, 0);
         } else {
@@ -150,7 +137,7 @@ final class Loading<K, V> {
     }
 
     /** Brings the cache in line with an answered load, once. A bounded read drops a copy that the source has no more. */
-    private void settle(Load load, Freshness freshness, Purpose purpose) {
+    void settle(Load load, Freshness freshness, Purpose purpose) {
         Object stored = load.stored();
         if (load.spent
                 || (stored == null
@@ -188,111 +175,5 @@ final class Loading<K, V> {
         }
         guard.checkTypes(key, value);
         return commit.weigh((K) key, (V) value, stored);
-    }
-
-    /**
-     * Loads with one call of the loader those keys that nobody else is loading, and only then waits for the others, so
-     * calls with the same keys in any order cannot deadlock.
-     */
-    void loadAll(
-            List<K> keys, Freshness freshness, CacheLoader<K, V> loader, Purpose purpose, BiConsumer<K, Object> found) {
-        for (List<K> remaining = keys; !remaining.isEmpty(); ) {
-            List<Request<K>> own = new ArrayList<>(remaining.size());
-            List<Request<K>> shared = new ArrayList<>();
-            try {
-                for (K key : remaining) {
-                    Load mine = new Load(values.copyKey(key), clock.lagging());
-                    Load load = startOrJoin(mine, freshness);
-                    (load.equals(mine) ? own : shared).add(new Request<>(key, load));
-                }
-                runAll(begin(own, freshness, purpose, found), freshness, loader, purpose, found);
-            } catch (RuntimeException failure) {
-                own.forEach(request -> request.load().fail(failure));
-                throw failure;
-            } finally {
-                own.forEach(request -> loads.finish(request.load()));
-            }
-            remaining = new ArrayList<>();
-            for (Request<K> request : shared) {
-                if (share(request.load(), freshness, purpose)) {
-                    request.handOver(found);
-                } else {
-                    remaining.add(request.key());
-                }
-            }
-        }
-    }
-
-    /** Returns the requests that the source has to be asked for, after a second look at the cache. */
-    private List<Request<K>> begin(
-            List<Request<K>> own, Freshness freshness, Purpose purpose, BiConsumer<K, Object> found) {
-        List<Object> keys = new ArrayList<>(own.size());
-        own.forEach(request -> keys.add(request.load().key));
-        long[] tickets = store.beginLoads(keys);
-        @Nullable
-        Object[] cached = purpose == Purpose.READ
-                ? store.readAll(keys, freshness.maxAge(), freshness.leastVersion())
-                : peekAll(keys, freshness);
-        List<Request<K>> needed = new ArrayList<>(own.size());
-        for (int i = 0; i < tickets.length; i++) {
-            Request<K> request = own.get(i);
-            request.load().ticket = tickets[i];
-            Object stored = cached[i];
-            if (stored == null) {
-                needed.add(request);
-            } else {
-                loads.finish(request.load());
-                found.accept(request.key(), stored);
-            }
-        }
-        return needed;
-    }
-
-    private void runAll(
-            List<Request<K>> needed,
-            Freshness freshness,
-            CacheLoader<K, V> loader,
-            Purpose purpose,
-            BiConsumer<K, Object> found) {
-        if (needed.isEmpty()) {
-            return;
-        }
-        Set<K> keys = new LinkedHashSet<>(2 * needed.size());
-        needed.forEach(request -> keys.add(values.copyKey(request.load().key)));
-        Map<K, V> loaded = askAll(loader, keys);
-        // All are published before any is stored, so that a key that is held does not hold up the others' readers.
-        for (Request<K> request : needed) {
-            answer(request.load(), loaded.get(request.key()));
-            request.load().publish();
-            request.handOver(found);
-        }
-        FirstFailure failure = new FirstFailure();
-        store.pipeline(() -> {
-            for (Request<K> request : needed) {
-                try {
-                    if (!store.isHeldByCaller(request.key())) {
-                        settle(request.load(), freshness, purpose);
-                    }
-                } catch (CacheEntryListenerException thrown) {
-                    failure.add(thrown);
-                }
-            }
-        });
-        failure.throwIfAny();
-    }
-
-    /** Filling the cache is no use of the entries that are there already. */
-    private @Nullable Object[] peekAll(List<Object> keys, Freshness freshness) {
-        @Nullable Object[] present = new Object[keys.size()];
-        for (int i = 0; i < present.length && !freshness.isBounded(); i++) {
-            Snapshot entry = store.peek(keys.get(i));
-            present[i] = entry == null ? null : entry.value();
-        }
-        return present;
-    }
-
-    Map<K, V> askAll(CacheLoader<K, V> loader, Set<K> keys) {
-        Map<K, V> loaded = ask(statistics.items, keys.size(), () -> loader.loadAll(keys));
-        return loaded == null ? Map.of() : loaded;
     }
 }

@@ -7,6 +7,7 @@ import java.util.function.LongSupplier;
 final class Operations<K, V> {
     final Parts<K, V> parts;
     final Loading<K, V> loading;
+    final BulkLoading<K, V> bulkLoading;
     final Reads<K, V> reads;
     final Writes<K, V> writes;
     final BulkWrites<K, V> bulkWrites;
@@ -24,11 +25,12 @@ final class Operations<K, V> {
         this.parts = parts;
         Commit<K, V> commit = new Commit<>(parts);
         loading = new Loading<>(parts, commit);
-        reads = new Reads<>(parts, commit, loading);
+        bulkLoading = new BulkLoading<>(parts, loading);
+        reads = new Reads<>(parts, commit, loading, bulkLoading);
         writes = new Writes<>(parts, commit);
         bulkWrites = new BulkWrites<>(parts, commit, evicts);
         processing = new Processing<>(parts, commit, loading);
-        preloading = new Preloading<>(parts, loading, classes);
+        preloading = new Preloading<>(parts, bulkLoading, classes);
         locks = new Locks<>(parts, commit);
         mark = () -> parts.guard.translating(parts.store::mark);
     }

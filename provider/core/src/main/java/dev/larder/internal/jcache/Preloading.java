@@ -15,10 +15,10 @@ final class Preloading<K, V> {
     private static final int MOST_CALLS_AT_ONCE = 64;
 
     private final Parts<K, V> parts;
-    private final Loading<K, V> loading;
+    private final BulkLoading<K, V> loading;
     private final Executor executor;
 
-    Preloading(Parts<K, V> parts, Loading<K, V> loading, ClassLoader classes) {
+    Preloading(Parts<K, V> parts, BulkLoading<K, V> loading, ClassLoader classes) {
         this.parts = parts;
         this.loading = loading;
         executor = new LimitedExecutor(classes, MOST_CALLS_AT_ONCE);

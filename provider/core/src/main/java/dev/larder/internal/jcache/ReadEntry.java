@@ -3,17 +3,31 @@ package dev.larder.internal.jcache;
 import dev.larder.LarderEntry;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Snapshot;
+import dev.larder.internal.store.Walk;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An entry as a read or an iterator found it. */
 final class ReadEntry<K, V> extends PlainEntry<K, V> implements LarderEntry<K, V> {
-    private final Snapshot snapshot;
+    private Snapshot snapshot;
 
-    ReadEntry(K key, V value, Snapshot snapshot) {
+    /** Tells the age of an iterator's entry, when that is first unwrapped or asked. */
+    private final @Nullable Walk walk;
+
+    ReadEntry(K key, V value, Snapshot snapshot, @Nullable Walk walk) {
         super(key, value);
-
         this.snapshot = snapshot;
+        this.walk = walk;
+    }
+
+    private Snapshot timed() {
+        Snapshot seen = snapshot;
+        if (walk != null) {
+            seen = new Snapshot(seen.value(), seen.version(), walk.ageOf(seen), seen.timeLeft());
+            snapshot = seen;
+        }
+        return seen;
     }
 
     @Override
@@ -23,7 +37,7 @@ final class ReadEntry<K, V> extends PlainEntry<K, V> implements LarderEntry<K, V
 
     @Override
     public Duration age() {
-        return Duration.ofNanos(snapshot.age());
+        return Duration.ofNanos(timed().age());
     }
 
     @Override
@@ -34,6 +48,7 @@ final class ReadEntry<K, V> extends PlainEntry<K, V> implements LarderEntry<K, V
 
     @Override
     public <T> T unwrap(Class<T> type) {
+        timed();
         return Unwrapping.as(type, this, LarderEntry.class);
     }
 }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Reads<K, V> {
     private final Commit<K, V> commit;
     private final Loading<K, V> loading;
+    private final BulkLoading<K, V> bulkLoading;
     private final Guard<K, V> guard;
     private final Values<K, V> values;
     private final Statistics statistics;
@@ -27,10 +28,12 @@ final class Reads<K, V> {
     private final @Nullable CacheLoader<K, V> readThrough;
     private final boolean byReference;
 
-    /** Whether the cache is open and counts nothing, so that a hit has only this to check. */
-    private volatile boolean plain;
+    /** Whether the cache is open and counts nothing, so that a hit has only this to check. Every store's read is
+     * ordered, so no loop of reads can keep an old value of it. */
+    private boolean plain;
 
-    Reads(Parts<K, V> parts, Commit<K, V> commit, Loading<K, V> loading) {
+    Reads(Parts<K, V> parts, Commit<K, V> commit, Loading<K, V> loading, BulkLoading<K, V> bulkLoading) {
+        this.bulkLoading = bulkLoading;
         this.commit = commit;
         this.loading = loading;
         guard = parts.guard;
@@ -155,7 +158,7 @@ final class Reads<K, V> {
                 }
             }
             if (readThrough != null) {
-                loading.loadAll(
+                bulkLoading.loadAll(
                         missing,
                         freshness,
                         readThrough,
@@ -174,7 +177,7 @@ final class Reads<K, V> {
             Snapshot entry = store.readEntry(key);
             guard.checkOpen();
             statistics.read(key, entry != null);
-            return entry == null ? null : new ReadEntry<>(key, values.thaw(entry.value()), entry);
+            return entry == null ? null : new ReadEntry<>(key, values.thaw(entry.value()), entry, null);
         } catch (StoreException failure) {
             throw guard.translate(failure);
         }

@@ -82,7 +82,7 @@ final class View<K, V> implements CacheView<K, V> {
         CacheLoader<K, V> loader = requireLoader();
         parts.statistics.count(parts.statistics.bypassedReads, checked.size());
         Map<K, V> loaded =
-                checked.isEmpty() ? Map.of() : operations.loading.askAll(loader, new LinkedHashSet<>(checked));
+                checked.isEmpty() ? Map.of() : operations.bulkLoading.askAll(loader, new LinkedHashSet<>(checked));
         Map<K, V> found = new HashMap<>();
         for (K key : checked) {
             V value = loaded.get(key);

@@ -4,7 +4,6 @@ import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Store;
 import dev.larder.internal.store.StoreException;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What each operation on one key decides. The arguments have been checked. */
@@ -65,25 +64,20 @@ final class Writes<K, V> {
     }
 
     boolean replace(K key, V value) {
-        return replaceIf(key, value, slot -> read(slot) != null);
+        return timed(statistics.putTime, key, slot -> read(slot) != null && set(slot, key, value));
     }
 
     boolean replace(K key, V expected, V value) {
-        return replaceIf(key, value, slot -> holds(slot, expected));
+        return timed(statistics.putTime, key, slot -> holds(slot, expected) && set(slot, key, value));
     }
 
     boolean replaceIfVersion(K key, long version, V value) {
-        return replaceIf(key, value, slot -> hasVersion(slot, version));
+        return timed(statistics.putTime, key, slot -> hasVersion(slot, version) && set(slot, key, value));
     }
 
-    private boolean replaceIf(K key, V value, Predicate<Slot> condition) {
-        return timed(statistics.putTime, key, slot -> {
-            boolean met = condition.test(slot);
-            if (met) {
-                commit.set(slot, key, value, Commit.POLICY);
-            }
-            return met;
-        });
+    private boolean set(Slot slot, K key, V value) {
+        commit.set(slot, key, value, Commit.POLICY);
+        return true;
     }
 
     @Nullable

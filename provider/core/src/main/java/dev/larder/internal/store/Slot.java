@@ -10,19 +10,18 @@ import org.jspecify.annotations.Nullable;
  * {@link #reserve}) until it is closed, no one else changes the key. A remote store may put off taking the key until
  * then, so that a change that asks nothing costs one round trip.
  */
-public interface Slot extends AutoCloseable {
+public abstract class Slot implements AutoCloseable {
     /** The token of no lease. */
-    long NO_LEASE = 0;
+    public static final long NO_LEASE = 0;
 
     /** The live value in stored form, or null. */
-    @Nullable
-    Object value();
+    public abstract @Nullable Object value();
 
     /** The version of the live value. */
-    long version();
+    public abstract long version();
 
     /** Takes the key now, and notes that users' code runs next, so any time may pass before the next call. */
-    void beforeUserCode();
+    public abstract void beforeUserCode();
 
     /**
      * Makes sure that a {@link #set} of this weight will find room, until the slot is closed. The age and version of
@@ -30,7 +29,7 @@ public interface Slot extends AutoCloseable {
      *
      * @throws StoreException if the store is full
      */
-    void reserve(long weight);
+    public abstract void reserve(long weight);
 
     /**
      * Whether nothing that only the store can know of has overtaken the load. If so, the next {@link #set} is that
@@ -38,7 +37,7 @@ public interface Slot extends AutoCloseable {
      *
      * @param ticket from {@link Store#beginLoad}
      */
-    boolean acceptsLoad(long ticket);
+    public abstract boolean acceptsLoad(long ticket);
 
     /**
      * Stores a value with a new version, and ends any lease.
@@ -48,45 +47,45 @@ public interface Slot extends AutoCloseable {
      * @param ownTimeout whether accesses renew the entry by this life instead of by {@link Lifetimes#onAccess}
      * @throws StoreException if the store is full
      */
-    void set(Object value, long weight, long life, boolean ownTimeout);
+    public abstract void set(Object value, long weight, long life, boolean ownTimeout);
 
     /** Drops the value and ends any lease; true if there was a live value. */
-    boolean remove();
+    public abstract boolean remove();
 
     /** As {@link #remove()}. In a pipeline, the action for a live value may run later, on this thread. */
-    default void remove(Runnable ifPresent) {
+    public void remove(Runnable ifPresent) {
         if (remove()) {
             ifPresent.run();
         }
     }
 
     /** Counts as a read of the live value: a use for eviction and an access for {@link Lifetimes}. */
-    void access();
+    public abstract void access();
 
     /** Counts as a use of the live value for eviction alone. */
-    void use();
+    public abstract void use();
 
     /** Gives the live value a timeout of its own from now, and keeps its version and age. */
-    void retime(long life);
+    public abstract void retime(long life);
 
     /** Whether a write cannot keep the live value's deadline: it is the entry's own, or has passed under a lease. */
-    boolean needsNewLife();
+    public abstract boolean needsNewLife();
 
     /** The token of the running lease, or {@link #NO_LEASE}. */
-    long lease();
+    public abstract long lease();
 
     /** Starts a lease on a key that has none, and returns its token. */
-    long beginLease(long length);
+    public abstract long beginLease(long length);
 
     /** Ends the lease. A value past its deadline expires. */
-    void endLease();
+    public abstract void endLease();
 
     /** Releases the key. Closing twice is harmless. */
     @Override
-    void close();
+    public abstract void close();
 
     /** Closes every slot that there is, even if closing one fails. */
-    static void closeAll(List<? extends @Nullable Slot> slots) {
+    public static void closeAll(List<? extends @Nullable Slot> slots) {
         RuntimeException failure = null;
         for (Slot slot : slots) {
             try {
