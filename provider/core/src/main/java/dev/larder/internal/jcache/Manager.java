@@ -192,7 +192,7 @@ final class Manager implements LarderCacheManager {
         }
     }
 
-    /** Called by a cache as it closes. In the name's turn, observers have heard of the cache and not of a successor. */
+    /** Called by a cache as it closes. In the name's turn, so that no other thread's successor is heard of first. */
     void forget(StandardCache<?, ?> cache) {
         String name = cache.getName();
         if (caches.get(name) != cache) {
@@ -202,6 +202,8 @@ final class Manager implements LarderCacheManager {
         try {
             if (caches.remove(name, cache)) {
                 unclaimed.remove(name);
+                // An observer may answer by creating the successor.
+                turn.lendOut();
                 for (CacheObserver observer : observers) {
                     tell(cache, observer::closed);
                 }

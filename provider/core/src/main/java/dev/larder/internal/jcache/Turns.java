@@ -3,6 +3,7 @@ package dev.larder.internal.jcache;
 import dev.larder.internal.concurrent.Waits;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import org.jspecify.annotations.Nullable;
 
 /** Lets one thread at a time work on a name, so that users' code that runs meanwhile holds up no other name. */
 final class Turns {
@@ -15,6 +16,10 @@ final class Turns {
         private boolean held;
         private volatile boolean awaited;
 
+        // For the turn's own thread alone.
+        private boolean lendable;
+        private @Nullable Turn lender;
+
         private Turn(Object name) {
             this.name = name;
         }
@@ -24,7 +29,16 @@ final class Turns {
             return held;
         }
 
+        /** Lets code that runs in this turn take it, one call at a time. */
+        void lendOut() {
+            lendable = held;
+        }
+
         void end() {
+            if (lender != null) {
+                lender.lendable = true;
+                return;
+            }
             if (held && taken.remove(name, this) && awaited) {
                 Waits.wakeAll(this);
             }
@@ -42,7 +56,11 @@ final class Turns {
         while (other != null && other.thread != turn.thread && outwait(other)) {
             other = taken.putIfAbsent(name, turn);
         }
-        turn.held = other == null;
+        if (other != null && other.thread == turn.thread && other.lendable) {
+            other.lendable = false;
+            turn.lender = other;
+        }
+        turn.held = other == null || turn.lender != null;
         return turn;
     }
 
