@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.larder.EntryLock;
 import dev.larder.LarderCache;
 import dev.larder.testing.Race;
+import dev.larder.testing.Task;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -68,6 +69,22 @@ class FirstDeadlineTest extends CacheTestBase {
         List<String> values = new ArrayList<>();
         iterator.forEachRemaining(entry -> values.add(entry.getValue()));
         assertThat(values).hasSize(millis == 0 ? 999 : 0).doesNotContain("old");
+    }
+
+    @Test
+    void clearThatWaitsForAnEntrysFirstTimeoutDropsTheEntry() {
+        LarderCache<String, String> cache = caches.create(source.writeThrough(strings()));
+        cache.put("a", "old");
+        source.onChange(key -> gate.pass());
+        Task<Void> write = Task.run(() -> cache.put("a", "new", SECOND));
+        gate.awaitArrival();
+        Task<Void> clear = Task.run(cache::clear).awaitBlocked();
+
+        gate.open();
+        write.join();
+        clear.join();
+
+        assertThat(cache.get("a")).isNull();
     }
 
     @Test

@@ -29,10 +29,10 @@ public final class HeapStore extends Store implements Background.Ticking {
     private static final long MOST_PATIENCE_NANOS = 100_000_000;
 
     final Entries entries;
-    private final HeapReads reads;
     final Expirer expirer;
     final Capacity capacity;
 
+    private final HeapReads reads;
     private final Table table;
     private final Copier copier;
     private final boolean weighed;
@@ -234,8 +234,13 @@ public final class HeapStore extends Store implements Background.Ticking {
 
     @Override
     public void clear() {
-        for (Node node : clearUnheld()) {
-            if (node.hold(Waits.currentThread(), Waits.UNLIMITED)) {
+        for (Node held : clearUnheld()) {
+            Node node = held;
+            // Its holder may put a copy in its place.
+            while (node != null && !node.hold(Waits.currentThread(), Waits.UNLIMITED)) {
+                node = table.find(held.key, Table.hash(held.key));
+            }
+            if (node != null) {
                 drop(node);
             }
         }
