@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.LarderCache;
 import dev.larder.testing.Race;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.cache.Cache;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that are too large to be resized in one step, and so are in two arrays for a while. */
 class ResizeTest extends CacheTestBase {
@@ -76,6 +79,24 @@ class ResizeTest extends CacheTestBase {
             assertThat(keysOf(cache)).hasSize(entries).allMatch(key -> key < 0);
             cache.close();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {100, MANY})
+    void cacheThatHasEvictedAndThenEmptiedKeepsNoKey(int bound) {
+        LarderCache<Object, Integer> cache = caches.create(
+                caches.<Object, Integer>configuration().setStoreByValue(false).setMaxEntries(bound));
+        List<WeakReference<Object>> keys = new ArrayList<>();
+        for (int i = 0; i <= bound; i++) {
+            Object key = new Object();
+            keys.add(new WeakReference<>(key));
+            cache.put(key, i, Duration.ofSeconds(1));
+        }
+
+        advanceMillis(1000);
+
+        Garbage.assertCollected(keys.get(10));
+        assertThat(cache.isClosed()).isFalse();
     }
 
     private static List<Integer> keysOf(Cache<Integer, Integer> cache) {

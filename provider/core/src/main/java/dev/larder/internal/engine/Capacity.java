@@ -132,11 +132,13 @@ final class Capacity {
     }
 
     private boolean isLargeAndNearlyFull() {
-        if (!evicts || occupancy.entries() <= EvictionBatch.SMALL) {
-            return false;
-        }
+        return evicts && occupancy.entries() > EvictionBatch.SMALL && hasLessRoomThanOneIn(16);
+    }
+
+    /** Whether less than one part in so many of the room is left. */
+    private boolean hasLessRoomThanOneIn(int parts) {
         long room = byteRoom();
-        return occupancy.entries() > maxEntries - maxEntries / 16 || occupancy.bytes() > room - room / 16;
+        return occupancy.entries() > maxEntries - maxEntries / parts - 1 || occupancy.bytes() > room - room / parts;
     }
 
     /** False if the store is still too large, and has nothing that may go. */
@@ -186,6 +188,9 @@ final class Capacity {
         boolean over = isOver(maxBytes) || (share != null && share.isOver());
         if ((over || isLargeAndNearlyFull()) && catchingUp.compareAndSet(false, true)) {
             Background.execute(this::catchUp);
+        } else if (!hasLessRoomThanOneIn(4)) {
+            // The queue would keep the keys of entries that have gone, and be useless by the time it is needed.
+            queue.clearUnlessInUse();
         }
     }
 

@@ -178,12 +178,24 @@ final class EvictionQueue extends SpinLock {
     /** Lets go of all nodes. */
     void clear() {
         lock();
+        reset();
+        unlock();
+    }
+
+    /** As {@link #clear}, for a caller that must not wait. */
+    void clearUnlessInUse() {
+        if (tryLock()) {
+            reset();
+            unlock();
+        }
+    }
+
+    private void reset() {
         chunk = NO_CHUNK;
         current = null;
         upcoming = null;
         reached = -1;
         prepared = false;
         restored.clear();
-        unlock();
     }
 }
