@@ -80,12 +80,17 @@ final class Manager implements LarderCacheManager {
         try {
             // The factory of an earlier cache may have made it.
             if (turn.isHeld() && !caches.containsKey(name)) {
-                create(name, null);
-                unclaimed.add(name);
+                createUnclaimed(name);
             }
         } finally {
             turn.end();
         }
+    }
+
+    /** The caller has the name's turn. */
+    private void createUnclaimed(String name) {
+        create(name, null);
+        unclaimed.add(name);
     }
 
     boolean isStarted() {
@@ -149,8 +154,7 @@ final class Manager implements LarderCacheManager {
             return create(declared.getName(), fromCode);
         } catch (RuntimeException failure) {
             try {
-                create(declared.getName(), null);
-                unclaimed.add(declared.getName());
+                createUnclaimed(declared.getName());
             } catch (RuntimeException again) {
                 Log.warn("Cache \"" + declared.getName() + "\" could not be made again as it is declared.", again);
             }
