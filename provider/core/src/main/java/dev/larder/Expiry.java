@@ -4,6 +4,7 @@ import dev.larder.internal.support.Arguments;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import javax.cache.expiry.ExpiryPolicy;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ public final class Expiry implements ExpiryPolicy, Serializable {
         SLIDING
     }
 
-    private static final Expiry NEVER = new Expiry(Kind.NEVER, Duration.ZERO);
+    private static final Expiry NEVER = new Expiry(Kind.NEVER, Duration.ZERO, null);
 
     /** What restarts the clock. */
     private final Kind kind;
@@ -30,9 +31,13 @@ public final class Expiry implements ExpiryPolicy, Serializable {
     /** The lifetime; zero for never. */
     private final Duration time;
 
-    private Expiry(Kind kind, Duration time) {
+    /** The age that reads cannot slide an entry past, or null. Only a sliding policy has one. */
+    private final @Nullable Duration maxAge;
+
+    private Expiry(Kind kind, Duration time, @Nullable Duration maxAge) {
         this.kind = kind;
         this.time = time;
+        this.maxAge = maxAge;
     }
 
     /** {@return the policy under which entries stay until they are evicted or removed} */
@@ -46,7 +51,7 @@ public final class Expiry implements ExpiryPolicy, Serializable {
      * @param time the lifetime, above zero
      */
     public static Expiry absolute(Duration time) {
-        return new Expiry(Kind.ABSOLUTE, Arguments.positive(time, "time"));
+        return new Expiry(Kind.ABSOLUTE, Arguments.positive(time, "time"), null);
     }
 
     /**
@@ -55,7 +60,32 @@ public final class Expiry implements ExpiryPolicy, Serializable {
      * @param time the lifetime, above zero
      */
     public static Expiry sliding(Duration time) {
-        return new Expiry(Kind.SLIDING, Arguments.positive(time, "time"));
+        return new Expiry(Kind.SLIDING, Arguments.positive(time, "time"), null);
+    }
+
+    /**
+     * Ends an entry at a fixed age, however often it is read. This is for a sliding policy; any other becomes the
+     * absolute policy with the shorter of the two times.
+     *
+     * @param age the time since the entry's last write, above zero
+     * @return a policy like this one, with that limit
+     */
+    public Expiry atMost(Duration age) {
+        Arguments.positive(age, "age");
+        return switch (kind) {
+            case NEVER -> absolute(age);
+            case ABSOLUTE -> absolute(shorter(time, age));
+            case SLIDING -> new Expiry(kind, time, shorter(age, maxAge));
+        };
+    }
+
+    private static Duration shorter(Duration first, @Nullable Duration second) {
+        return second != null && second.compareTo(first) < 0 ? second : first;
+    }
+
+    /** {@return the age that reads cannot slide an entry past, if this policy is sliding and has one} */
+    public Optional<Duration> maxAge() {
+        return Optional.ofNullable(maxAge);
     }
 
     /** {@return what restarts an entry's clock} */
@@ -70,7 +100,7 @@ public final class Expiry implements ExpiryPolicy, Serializable {
 
     @Override
     public javax.cache.expiry.Duration getExpiryForCreation() {
-        long nanos = Arguments.saturatedNanos(time);
+        long nanos = Arguments.saturatedNanos(shorter(time, maxAge));
         if (kind == Kind.NEVER || nanos == Long.MAX_VALUE) {
             return javax.cache.expiry.Duration.ETERNAL;
         }
@@ -90,16 +120,23 @@ public final class Expiry implements ExpiryPolicy, Serializable {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Expiry that && kind == that.kind && time.equals(that.time);
+        return other instanceof Expiry that
+                && kind == that.kind
+                && time.equals(that.time)
+                && Objects.equals(maxAge, that.maxAge);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(kind, time);
+        return Objects.hash(kind, time, maxAge);
     }
 
     @Override
     public String toString() {
-        return kind == Kind.NEVER ? "never" : (kind == Kind.ABSOLUTE ? "absolute " : "sliding ") + time;
+        return switch (kind) {
+            case NEVER -> "never";
+            case ABSOLUTE -> "absolute " + time;
+            case SLIDING -> "sliding " + time + (maxAge == null ? "" : ", at most " + maxAge);
+        };
     }
 }

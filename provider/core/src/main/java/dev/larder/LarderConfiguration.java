@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> {
     private static final long serialVersionUID = 1L;
     private static final long UNSET = 0;
+    private static final Duration DEFAULT_LOAD_TIMEOUT = Duration.ofMinutes(1);
 
     /** The bound on entries, or {@link #UNSET}. */
     private long maxEntries = UNSET;
@@ -42,6 +43,27 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
 
     /** The shared store, or null to keep entries in this JVM. */
     private @Nullable RedisSettings redis;
+
+    /** How a full cache chooses what to evict, or null for the default. */
+    private @Nullable EvictionPolicy evictionPolicy;
+
+    /** The age at which a read reloads an entry, or null for never. */
+    private @Nullable Duration refreshAfter;
+
+    /** How long other readers wait for a load, or null for the default. */
+    private @Nullable Duration loadTimeout;
+
+    /** How long a load that found nothing is remembered, or null for not at all. */
+    private @Nullable Duration notFoundTimeout;
+
+    /** What gives values their own timeouts, or null. */
+    private @Nullable EntryTimeout<K, V> entryTimeout;
+
+    /** What hears of values that leave, or null. */
+    private @Nullable RemovalListener<K, V> removalListener;
+
+    /** The disk tier, or null for none. */
+    private @Nullable DiskSettings disk;
 
     /** Starts from JCache's defaults, with absolute expiry after 10 minutes. */
     public LarderConfiguration() {
@@ -62,6 +84,13 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
             evictionEnabled = larder.evictionEnabled;
             ticker = larder.ticker;
             redis = larder.redis;
+            evictionPolicy = larder.evictionPolicy;
+            refreshAfter = larder.refreshAfter;
+            loadTimeout = larder.loadTimeout;
+            notFoundTimeout = larder.notFoundTimeout;
+            entryTimeout = larder.entryTimeout;
+            removalListener = larder.removalListener;
+            disk = larder.disk;
         }
     }
 
@@ -140,6 +169,107 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
     }
 
     /**
+     * Chooses which entries a full cache evicts.
+     *
+     * @param evictionPolicy {@link EvictionPolicy#LRU} unless set
+     * @return this configuration
+     */
+    public LarderConfiguration<K, V> setEvictionPolicy(EvictionPolicy evictionPolicy) {
+        this.evictionPolicy = Arguments.present(evictionPolicy, "evictionPolicy");
+        return this;
+    }
+
+    /** {@return how a full cache chooses what to evict} */
+    public EvictionPolicy getEvictionPolicy() {
+        return evictionPolicy == null ? EvictionPolicy.LRU : evictionPolicy;
+    }
+
+    /**
+     * Reloads entries before they expire. A read of an entry older than this starts one reload, while other readers get
+     * the cached value. A failed reload keeps the entry until it expires, and is tried again.
+     *
+     * <p>A cache is refused if this is at or past its absolute expiry, since nothing would ever be reloaded.
+     *
+     * @param refreshAfter the age since the last write or load, above zero
+     * @return this configuration
+     */
+    public LarderConfiguration<K, V> setRefreshAfter(Duration refreshAfter) {
+        this.refreshAfter = Arguments.positive(refreshAfter, "refreshAfter");
+        return this;
+    }
+
+    /** {@return the age at which a read reloads an entry, if one is set} */
+    public Optional<Duration> getRefreshAfter() {
+        return Optional.ofNullable(refreshAfter);
+    }
+
+    /**
+     * Limits how long a load keeps other readers of its key waiting. After that they start their own. The slow load is
+     * not interrupted, and its caller still gets its result.
+     *
+     * @param loadTimeout above zero; 1 minute unless set
+     * @return this configuration
+     */
+    public LarderConfiguration<K, V> setLoadTimeout(Duration loadTimeout) {
+        this.loadTimeout = Arguments.positive(loadTimeout, "loadTimeout");
+        return this;
+    }
+
+    /** {@return how long a load keeps other readers of its key waiting} */
+    public Duration getLoadTimeout() {
+        return loadTimeout == null ? DEFAULT_LOAD_TIMEOUT : loadTimeout;
+    }
+
+    /**
+     * Remembers that the source had no value for a key, so that reads do not ask it again for a while. A write, remove
+     * or clear ends that.
+     *
+     * @param notFoundTimeout how long to remember, above zero
+     * @return this configuration
+     */
+    public LarderConfiguration<K, V> setNotFoundTimeout(Duration notFoundTimeout) {
+        this.notFoundTimeout = Arguments.positive(notFoundTimeout, "notFoundTimeout");
+        return this;
+    }
+
+    /** {@return how long a load that found nothing is remembered, if it is} */
+    public Optional<Duration> getNotFoundTimeout() {
+        return Optional.ofNullable(notFoundTimeout);
+    }
+
+    /**
+     * Gives each value a timeout of its own.
+     *
+     * @param entryTimeout asked on every write and load that names no timeout
+     * @return this configuration
+     */
+    public LarderConfiguration<K, V> setEntryTimeout(EntryTimeout<K, V> entryTimeout) {
+        this.entryTimeout = Arguments.present(entryTimeout, "entryTimeout");
+        return this;
+    }
+
+    /** {@return what gives values their own timeouts, if anything does} */
+    public Optional<EntryTimeout<K, V>> getEntryTimeout() {
+        return Optional.ofNullable(entryTimeout);
+    }
+
+    /**
+     * Sets the listener that hears of each value that leaves the cache. A cache on Redis refuses one.
+     *
+     * @param removalListener called in the background, once for each value
+     * @return this configuration
+     */
+    public LarderConfiguration<K, V> setRemovalListener(RemovalListener<K, V> removalListener) {
+        this.removalListener = Arguments.present(removalListener, "removalListener");
+        return this;
+    }
+
+    /** {@return the removal listener, if one is set} */
+    public Optional<RemovalListener<K, V>> getRemovalListener() {
+        return Optional.ofNullable(removalListener);
+    }
+
+    /**
      * Sets the source of time.
      *
      * @param ticker {@link Ticker#system} unless set
@@ -169,6 +299,23 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
     /** {@return the Redis settings, if the cache is shared} */
     public Optional<RedisSettings> getRedis() {
         return Optional.ofNullable(redis);
+    }
+
+    /**
+     * Keeps the values on disk, beyond the heap and across restarts. The cache's own bounds then say how much of that
+     * is also kept in the heap. This needs {@code larder-disk}, and a cache that stores by value.
+     *
+     * @param disk the directory and its bound
+     * @return this configuration
+     */
+    public LarderConfiguration<K, V> setDisk(DiskSettings disk) {
+        this.disk = Arguments.present(disk, "disk");
+        return this;
+    }
+
+    /** {@return the disk settings, if the cache has a disk tier} */
+    public Optional<DiskSettings> getDisk() {
+        return Optional.ofNullable(disk);
     }
 
     @Override
@@ -252,7 +399,14 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
                         && evictionEnabled == that.evictionEnabled
                         && Objects.equals(weigher, that.weigher)
                         && ticker.equals(that.ticker)
-                        && Objects.equals(redis, that.redis));
+                        && Objects.equals(redis, that.redis)
+                        && getEvictionPolicy() == that.getEvictionPolicy()
+                        && getLoadTimeout().equals(that.getLoadTimeout())
+                        && Objects.equals(refreshAfter, that.refreshAfter)
+                        && Objects.equals(notFoundTimeout, that.notFoundTimeout)
+                        && Objects.equals(entryTimeout, that.entryTimeout)
+                        && Objects.equals(removalListener, that.removalListener)
+                        && Objects.equals(disk, that.disk));
     }
 
     @Override
