@@ -8,7 +8,8 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An exact count that most threads raise without an atomic instruction, which would cost a fifth of a cache hit.
+ * An exact count that most threads raise without an atomic instruction, which would cost a fifth of a cache hit. It
+ * takes 24 bytes until it is first used.
  *
  * <p>Invariant: only its owner writes a cell. A cell passes, with its count, to another thread only after the owner has
  * ended. A thread that finds its cell taken counts in an adder.
@@ -16,11 +17,14 @@ import org.jspecify.annotations.Nullable;
 public final class Counter {
     private static final int CELLS = 16;
     private static final int TAKEOVER_ODDS = 256;
+    private static final @Nullable Cell[] NO_CELLS = new Cell[CELLS];
     private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Cell[].class);
     private static final VarHandle COUNT = Handles.field(MethodHandles.lookup(), Cell.class, "count", long.class);
 
-    private final @Nullable Cell[] cells = new Cell[CELLS];
-    private final LongAdder shared = new LongAdder();
+    /** Replaced once, before {@link #shared} is set. */
+    private @Nullable Cell[] cells = NO_CELLS;
+
+    private volatile @Nullable LongAdder shared;
 
     @SuppressWarnings("UnusedVariable") // The padding keeps two threads' counts off one cache line.
     private static final class Cell {
@@ -43,19 +47,29 @@ public final class Counter {
 
     /** Returns a number whose low bits take each value equally often, for work that is due on every so many counts. */
     public long increment() {
+        return raise(1);
+    }
+
+    public void add(long amount) {
+        raise(amount);
+    }
+
+    private long raise(long amount) {
         long id = Thread.currentThread().getId();
         Cell cell = cells[(int) id & (CELLS - 1)];
         if (cell == null || cell.ownerId != id) {
-            return incrementShared(cell, (int) id & (CELLS - 1));
+            return raiseShared(amount, (int) id & (CELLS - 1));
         }
-        long count = cell.count + 1;
+        long count = cell.count + amount;
         COUNT.setOpaque(cell, count);
         return count;
     }
 
-    private long incrementShared(@Nullable Cell taken, int slot) {
-        shared.increment();
+    private long raiseShared(long amount, int slot) {
+        LongAdder adder = shared;
+        (adder != null ? adder : allocate()).add(amount);
         int random = ThreadLocalRandom.current().nextInt();
+        Cell taken = (Cell) SLOT.getAcquire(cells, slot);
         if (taken == null || ((random & (TAKEOVER_ODDS - 1)) == 0 && taken.isAbandoned())) {
             long count = taken == null ? 0 : (long) COUNT.getVolatile(taken);
             SLOT.compareAndSet(cells, slot, taken, new Cell(Thread.currentThread(), count));
@@ -63,8 +77,22 @@ public final class Counter {
         return random;
     }
 
+    private synchronized LongAdder allocate() {
+        LongAdder adder = shared;
+        if (adder == null) {
+            adder = new LongAdder();
+            cells = new Cell[CELLS];
+            shared = adder;
+        }
+        return adder;
+    }
+
     public long sum() {
-        long sum = shared.sum();
+        LongAdder adder = shared;
+        if (adder == null) {
+            return 0;
+        }
+        long sum = adder.sum();
         for (int slot = 0; slot < CELLS; slot++) {
             Cell cell = (Cell) SLOT.getAcquire(cells, slot);
             sum += cell == null ? 0 : (long) COUNT.getVolatile(cell);
@@ -73,6 +101,9 @@ public final class Counter {
     }
 
     public synchronized void reset() {
-        shared.add(-sum());
+        LongAdder adder = shared;
+        if (adder != null) {
+            adder.add(-sum());
+        }
     }
 }

@@ -20,15 +20,14 @@ import java.util.function.IntSupplier;
  * intervals, so a missed wake-up costs time and nothing else.
  */
 public final class Waits {
-    /** Thread tokens fit these bits, and have the highest of them set. */
-    public static final int TOKEN_BITS = (1 << 29) - 1;
+    /** Thread tokens fit these bits. No thread has a token below 3, and no two live threads have the same. */
+    public static final int TOKEN_BITS = ThreadTokens.BITS;
 
     /** The token of no thread. */
     public static final int NOBODY = 0;
 
     public static final long UNLIMITED = Long.MAX_VALUE;
 
-    private static final int THREAD_BIT = 1 << 28;
     private static final long FIRST_NAP = 1_000_000;
     private static final long LONGEST_NAP = 64_000_000;
 
@@ -59,7 +58,7 @@ public final class Waits {
     private Waits() {}
 
     public static int currentThread() {
-        return ((int) Thread.currentThread().getId() & TOKEN_BITS) | THREAD_BIT;
+        return ThreadTokens.current();
     }
 
     /**
