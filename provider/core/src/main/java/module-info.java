@@ -14,6 +14,8 @@ module dev.larder {
             dev.larder.redis;
     exports dev.larder.internal.engine to
             dev.larder.redis;
+    exports dev.larder.internal.footprint to
+            dev.larder.redis;
     exports dev.larder.internal.support to
             dev.larder.redis;
     exports dev.larder.internal.jcache to

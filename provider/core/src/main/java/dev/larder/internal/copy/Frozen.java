@@ -1,31 +1,13 @@
 package dev.larder.internal.copy;
 
+import dev.larder.internal.footprint.StoredForm;
 import java.io.IOException;
 import java.io.InvalidObjectException;
 import org.jspecify.annotations.Nullable;
 
 /** The stored form of a value that cannot be shared. It never changes, and nothing mutable in it reaches a user. */
-abstract class Frozen {
-    /** The size of each kind's own fields, at most. */
-    private static final int OWN_BYTES = 32;
-
-    /** Zero until it is first asked for, so that a cache that weighs nothing does not pay for it. */
-    private volatile long heapBytes;
-
+abstract class Frozen implements StoredForm {
     abstract Object thaw(ClassResolver classes) throws IOException;
-
-    final long heapBytes() {
-        long bytes = heapBytes;
-        return bytes != 0 ? bytes : measure();
-    }
-
-    private long measure() {
-        long bytes = OWN_BYTES + contentBytes();
-        heapBytes = bytes;
-        return bytes;
-    }
-
-    abstract long contentBytes();
 
     /** A value with no mutable parts, such as a primitive array or a date, kept as a private copy. */
     static final class Prototype extends Frozen {
@@ -40,11 +22,6 @@ abstract class Frozen {
         @Override
         Object thaw(ClassResolver classes) {
             return plan.copy(prototype);
-        }
-
-        @Override
-        long contentBytes() {
-            return Sizes.estimate(prototype);
         }
     }
 
@@ -72,20 +49,6 @@ abstract class Frozen {
                 throw new InvalidObjectException("writeReplace or readResolve gave null");
             }
             return value;
-        }
-
-        @Override
-        long contentBytes() {
-            long bytes = serialized == null ? HeapWalk.sizeIfAllSmall(items) : -1;
-            if (bytes >= 0) {
-                return bytes;
-            }
-            var walk = new HeapWalk();
-            walk.addAll(items);
-            if (serialized != null) {
-                serialized.addTo(walk);
-            }
-            return walk.finish();
         }
     }
 }

@@ -1,10 +1,11 @@
 package dev.larder.internal.copy;
 
+import dev.larder.internal.footprint.Uncounted;
 import java.io.IOException;
 import java.io.InvalidClassException;
 
 /** How the instances of one class are taken apart and built again. {@link #thaw} reads what {@link #freeze} wrote. */
-abstract class Plan extends Step {
+abstract class Plan extends Step implements Uncounted {
     /** Whether the class alone shows every instance to be deeply immutable. */
     final boolean sharesAll;
 

@@ -1,5 +1,6 @@
 package dev.larder.internal.copy;
 
+import dev.larder.internal.support.Reflection;
 import java.io.IOException;
 import java.io.ObjectStreamClass;
 import java.io.ObjectStreamField;
@@ -25,7 +26,7 @@ final class SerialFields {
         this.owner = owner;
         this.fields = fields.toArray(new Field[0]);
         wholeAndFinal = fields.stream().allMatch(SerialFields::isFinal)
-                && fields.size() == Shapes.instanceFields(owner).size();
+                && fields.size() == Reflection.instanceFields(owner).size();
         undecided = fields.stream()
                 .filter(field -> !wholeAndFinal || !holdsOnlyImmutables.test(field.getType()))
                 .toArray(Field[]::new);

@@ -1,5 +1,6 @@
 package dev.larder.internal.copy;
 
+import dev.larder.internal.footprint.StoredForm;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * whose parsing is most of what a small value costs, shared objects, and references to objects that plans build. In
  * the stream, a token stands for such an object: a String, as nothing is quicker to read, with a place in the table.
  */
-final class SerializedParts {
+final class SerializedParts implements StoredForm {
     /** Two of Unicode's noncharacters, which tell a token from text. */
     private static final String TOKEN_START = "\uFDD7\uFDE9";
 
@@ -34,11 +35,6 @@ final class SerializedParts {
     private SerializedParts(byte[] bytes, Object[] table) {
         this.bytes = bytes;
         this.table = table;
-    }
-
-    void addTo(HeapWalk walk) {
-        walk.addAll(new Object[] {bytes});
-        walk.addAll(table);
     }
 
     private static String tokenFor(int place) {

@@ -1,4 +1,4 @@
-/** Store-by-value, and the estimate of the heap that a key or value retains. */
+/** Store-by-value. */
 @NullMarked
 package dev.larder.internal.copy;
 

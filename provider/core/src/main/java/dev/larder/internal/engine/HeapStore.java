@@ -3,7 +3,7 @@ package dev.larder.internal.engine;
 import dev.larder.internal.concurrent.Background;
 import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.concurrent.Waits;
-import dev.larder.internal.copy.Sizes;
+import dev.larder.internal.footprint.Sizes;
 import dev.larder.internal.store.Copier;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Slot;
@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The store that keeps entries in this JVM's heap, and evicts the least recently used. */
 public final class HeapStore extends Store implements Background.Ticking {
-    /** A node and its share of the table, with compressed references. */
-    public static final int ENTRY_OVERHEAD_BYTES = 72;
-
     private static final int SIZE_SAMPLE = 256;
     private static final long FIRST_PATIENCE_NANOS = 200_000;
     private static final long MOST_PATIENCE_NANOS = 100_000_000;
@@ -47,11 +44,6 @@ public final class HeapStore extends Store implements Background.Ticking {
         reads = new HeapReads(entries, expirer);
         capacity = new Capacity(cacheName, limits, entries, expirer, observer);
         Background.startTicking(this);
-    }
-
-    /** The built-in estimate of an entry's bytes. */
-    public static long estimate(Object key, Object storedValue) {
-        return ENTRY_OVERHEAD_BYTES + Sizes.estimate(key) + Sizes.estimate(storedValue);
     }
 
     @Override
@@ -296,7 +288,7 @@ public final class HeapStore extends Store implements Background.Ticking {
             Node node = scan.nextNode();
             Object value = node.value;
             if (value != null) {
-                bytes += (double) estimate(node.key, value);
+                bytes += (double) Sizes.ofEntry(node.key, value);
                 values++;
             }
         }

@@ -1,7 +1,7 @@
 package dev.larder.internal.jcache;
 
 import dev.larder.Weigher;
-import dev.larder.internal.engine.HeapStore;
+import dev.larder.internal.footprint.Sizes;
 import dev.larder.internal.store.PageKey;
 import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Store;
@@ -149,7 +149,7 @@ final class Commit<K, V> {
     }
 
     long estimate(Object key, Object stored) {
-        return weighs ? HeapStore.estimate(key, stored) : 0;
+        return weighs ? Sizes.ofEntry(key, stored) : 0;
     }
 
     long lifeOf(Slot slot, long timeout) {

@@ -1,7 +1,6 @@
 package dev.larder.internal.jcache;
 
-import dev.larder.internal.copy.Sizes;
-import dev.larder.internal.engine.HeapStore;
+import dev.larder.internal.footprint.Sizes;
 import javax.cache.Cache;
 import javax.cache.event.CacheEntryEvent;
 import javax.cache.event.EventType;
@@ -34,7 +33,7 @@ final class Event<K, V> extends CacheEntryEvent<K, V> {
     }
 
     long estimateBytes() {
-        return HeapStore.estimate(key, stored)
+        return Sizes.ofEntry(key, stored)
                 + (getEventType() == EventType.UPDATED && storedBefore != null ? Sizes.estimate(storedBefore) : 0);
     }
 

@@ -1,7 +1,7 @@
 package dev.larder.internal.jcache;
 
 import dev.larder.internal.concurrent.Counter;
-import dev.larder.internal.engine.HeapStore;
+import dev.larder.internal.footprint.Sizes;
 import dev.larder.internal.sizing.ReuseSampler;
 import dev.larder.internal.store.PageKey;
 import java.util.List;
@@ -131,9 +131,9 @@ final class Statistics implements CacheStatisticsMXBean {
             evictedBytes.add(weight);
         } else if (estimatedEvictions < EXACT_EVICTION_SIZES) {
             estimatedEvictions++;
-            evictedBytes.add(HeapStore.estimate(key, value));
+            evictedBytes.add(Sizes.ofEntry(key, value));
         } else if (ThreadLocalRandom.current().nextInt(EVICTION_SIZE_ODDS) == 0) {
-            evictedBytes.add(EVICTION_SIZE_ODDS * HeapStore.estimate(key, value));
+            evictedBytes.add(EVICTION_SIZE_ODDS * Sizes.ofEntry(key, value));
         }
     }
 

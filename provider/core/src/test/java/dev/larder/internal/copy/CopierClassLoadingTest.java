@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.larder.internal.copy.Specimens.Colour;
 import dev.larder.internal.copy.Specimens.Finals;
+import dev.larder.internal.footprint.Sizes;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Constructor;
 import java.net.URL;

@@ -3,6 +3,7 @@ package dev.larder.internal.copy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.larder.internal.footprint.Sizes;
 import dev.larder.internal.store.StoreException;
 import java.io.IOException;
 import java.util.Collections;

@@ -1,5 +1,6 @@
 package dev.larder.internal.copy;
 
+import dev.larder.internal.support.Reflection;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -86,7 +87,7 @@ final class RoundTrip {
             // Object's own toString, as of a comparator or a serial proxy, shows only an identity.
             text.append(value.toString().startsWith(value.getClass().getName() + "@") ? "" : value);
         } else {
-            for (Field field : Shapes.instanceFields(value.getClass())) {
+            for (Field field : Reflection.instanceFields(value.getClass())) {
                 try {
                     field.setAccessible(true);
                     visit(field.get(value));

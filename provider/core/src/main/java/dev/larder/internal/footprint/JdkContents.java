@@ -1,5 +1,6 @@
-package dev.larder.internal.copy;
+package dev.larder.internal.footprint;
 
+import dev.larder.internal.support.Reflection;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.StringWriter;
@@ -58,7 +59,7 @@ final class JdkContents {
         if (Date.class.isAssignableFrom(type) || type.getName().startsWith("java.time.")) {
             return false;
         }
-        for (Field field : Shapes.instanceFields(type)) {
+        for (Field field : Reflection.instanceFields(type)) {
             if (!field.getType().isPrimitive()) {
                 return true;
             }

@@ -1,9 +1,8 @@
-package dev.larder.internal.copy;
+package dev.larder.internal.footprint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.larder.internal.copy.Specimens.Finals;
-import dev.larder.internal.copy.Specimens.Pair;
+import dev.larder.internal.copy.ValueCopier;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.AbstractList;
@@ -21,9 +20,19 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-@SuppressWarnings({"JdkObsolete", "UnnecessaryStringBuilder"})
+@SuppressWarnings({"JdkObsolete", "UnnecessaryStringBuilder", "serial"})
 class SizesTest {
     private static final int BIG = 100_000;
+
+    record Finals(int number, Object content) {}
+
+    record Pair(Object second, int number, Object first) {}
+
+    static final class Attributes extends HashMap<String, Object> {}
+
+    static final class Link {
+        Link next;
+    }
 
     @Test
     void stringCountsOneOrTwoBytesForEachChar() {
@@ -54,7 +63,7 @@ class SizesTest {
     @Test
     void oneLargeMemberIsFoundWhateverHoldsIt() {
         byte[] big = new byte[BIG];
-        var attributes = new Specimens.Attributes();
+        var attributes = new Attributes();
         attributes.put("a", big);
         for (Object holder : List.of(
                 new Finals(1, new Pair(1, 2, big)),
@@ -107,14 +116,19 @@ class SizesTest {
 
     @Test
     void longChainsAndCyclesAreCountedInFull() {
-        Specimens.Node head = ValueCopierTest.chain(50_000);
-        head.right = head;
-        assertThat(Sizes.estimate(head)).isBetween(50_000 * 32L, 50_000 * 150L);
+        Link head = new Link();
+        Link last = head;
+        for (int i = 1; i < 50_000; i++) {
+            last.next = new Link();
+            last = last.next;
+        }
+        last.next = head;
+        assertThat(Sizes.estimate(head)).isBetween(50_000 * 16L, 50_000 * 24L);
     }
 
     @Test
     void classesLoadersAndThreadsAreNotFollowed() {
-        Object[] shared = {String.class, getClass().getClassLoader(), Thread.currentThread(), Specimens.Colour.RED};
+        Object[] shared = {String.class, getClass().getClassLoader(), Thread.currentThread(), Thread.State.NEW};
         assertThat(Sizes.estimate(shared)).isLessThan(64);
     }
 

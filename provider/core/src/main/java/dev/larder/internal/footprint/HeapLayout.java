@@ -1,4 +1,4 @@
-package dev.larder.internal.copy;
+package dev.larder.internal.footprint;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.PlatformManagedObject;

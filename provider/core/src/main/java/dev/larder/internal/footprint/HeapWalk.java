@@ -1,7 +1,6 @@
-package dev.larder.internal.copy;
+package dev.larder.internal.footprint;
 
 import java.io.IOException;
-import java.io.ObjectStreamClass;
 import java.lang.reflect.Field;
 import java.nio.Buffer;
 import java.util.Collection;
@@ -64,23 +63,6 @@ final class HeapWalk {
         return walk.finish();
     }
 
-    /** What {@link #addAll} would count, if no item needs tracking, or else -1. */
-    static long sizeIfAllSmall(@Nullable Object[] items) {
-        long bytes = HeapLayout.array(items.length, HeapLayout.REFERENCE);
-        for (Object item : items) {
-            long size = item == null || belongsToClass(item) ? 0 : sizeIfSimple(item);
-            if (size < 0 || size >= TRACKED_BYTES) {
-                return -1;
-            }
-            bytes += size;
-        }
-        return bytes;
-    }
-
-    private static boolean belongsToClass(@Nullable Object item) {
-        return item instanceof Plan || item instanceof ObjectStreamClass;
-    }
-
     /** The size of an object that leads nowhere, or else -1. */
     private static long sizeIfSimple(Object object) {
         long size = HeapLayout.leaf(object);
@@ -91,9 +73,7 @@ final class HeapWalk {
     void addAll(@Nullable Object[] items) {
         bytes += HeapLayout.array(items.length, HeapLayout.REFERENCE);
         for (Object item : items) {
-            if (!belongsToClass(item)) {
-                add(item, 1);
-            }
+            add(item, 1);
         }
         work = 0;
     }
@@ -185,7 +165,7 @@ final class HeapWalk {
         if (object.getClass() == flatType) {
             return withLeaves(object, flatBytes, flatReferences);
         }
-        long size = HeapLayout.leaf(object);
+        long size = object instanceof Uncounted ? 0 : HeapLayout.leaf(object);
         if (size < 0 && (size = sizeIfFlat(object)) >= 0) {
             flatType = object.getClass();
             flatBytes = Shapes.ownBytes(Shapes.summary(flatType));
@@ -220,7 +200,9 @@ final class HeapWalk {
         bytes += Shapes.ownBytes(summary) * (double) weight;
         for (Field field : Shapes.references(object.getClass())) {
             Object member = field.get(object);
-            if (kind != Shapes.Kind.SERVICE || object == root || isBuffer(member)) {
+            if (object instanceof StoredForm && member instanceof Object[] items) {
+                addAll(items);
+            } else if (kind != Shapes.Kind.SERVICE || object == root || isBuffer(member)) {
                 add(member, weight);
             }
         }

@@ -1,6 +1,8 @@
-package dev.larder.internal.copy;
+package dev.larder.internal.footprint;
 
+import dev.larder.internal.support.Reflection;
 import java.io.Externalizable;
+import java.io.ObjectStreamClass;
 import java.io.Serializable;
 import java.lang.ref.Reference;
 import java.lang.reflect.Field;
@@ -45,7 +47,7 @@ final class Shapes {
         @Override
         protected Field[] computeValue(Class<?> type) {
             List<Field> open = new ArrayList<>();
-            for (Field field : instanceFields(type)) {
+            for (Field field : Reflection.instanceFields(type)) {
                 if (!field.getType().isPrimitive() && isOpen(field)) {
                     open.add(field);
                 }
@@ -59,9 +61,9 @@ final class Shapes {
         protected Integer computeValue(Class<?> type) {
             long fieldBytes = 0;
             int closed = 0;
-            for (Field field : instanceFields(type)) {
+            for (Field field : Reflection.instanceFields(type)) {
                 fieldBytes += HeapLayout.slot(field.getType());
-                if (!field.getType().isPrimitive() && !ClassResolver.isJdk(field.getDeclaringClass())) {
+                if (!field.getType().isPrimitive() && !Reflection.isJdk(field.getDeclaringClass())) {
                     closed += isOpen(field) ? 0 : 1;
                 }
             }
@@ -91,21 +93,9 @@ final class Shapes {
         return summary >>> Byte.SIZE;
     }
 
-    static List<Field> instanceFields(Class<?> type) {
-        List<Field> fields = new ArrayList<>();
-        for (Class<?> level = type; level != null; level = level.getSuperclass()) {
-            for (Field field : level.getDeclaredFields()) {
-                if (!Modifier.isStatic(field.getModifiers())) {
-                    fields.add(field);
-                }
-            }
-        }
-        return fields;
-    }
-
     /** The JDK's fields count as closed even if a flag has opened them, so that nothing is counted twice. */
     private static boolean isOpen(Field field) {
-        return !ClassResolver.isJdk(field.getDeclaringClass()) && field.trySetAccessible();
+        return !Reflection.isJdk(field.getDeclaringClass()) && field.trySetAccessible();
     }
 
     @SuppressWarnings("EnumOrdinal")
@@ -115,7 +105,14 @@ final class Shapes {
 
     private static Kind classify(Class<?> type, boolean hasClosedFields) {
         for (Class<?> shared : List.of(
-                Class.class, ClassLoader.class, Module.class, Thread.class, ThreadGroup.class, Reference.class)) {
+                Class.class,
+                ClassLoader.class,
+                Module.class,
+                Thread.class,
+                ThreadGroup.class,
+                Reference.class,
+                ObjectStreamClass.class,
+                Uncounted.class)) {
             if (shared.isAssignableFrom(type)) {
                 return Kind.SHARED;
             }
@@ -125,7 +122,7 @@ final class Shapes {
             return Kind.PEEKED;
         }
         Class<?> base = type;
-        while (!ClassResolver.isJdk(base)) {
+        while (!Reflection.isJdk(base)) {
             base = base.getSuperclass();
         }
         if (Collection.class.isAssignableFrom(base) || Map.class.isAssignableFrom(base)) {
@@ -165,7 +162,7 @@ final class Shapes {
 
     /** Whether any part of the class outside the JDK declares a method of one of these names. */
     private static boolean declaresAny(Class<?> type, Set<String> names) {
-        for (Class<?> level = type; !ClassResolver.isJdk(level); level = level.getSuperclass()) {
+        for (Class<?> level = type; !Reflection.isJdk(level); level = level.getSuperclass()) {
             for (Method method : level.getDeclaredMethods()) {
                 if (names.contains(method.getName())) {
                     return true;
