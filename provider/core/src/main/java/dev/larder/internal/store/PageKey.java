@@ -16,7 +16,7 @@ public record PageKey(
         String text,
         @Nullable Object[] parameters,
         int pageSize,
-        @Nullable String continuation) implements Serializable {
+        @Nullable String continuation) implements InternalKey, Serializable {
 
     @Override
     public boolean equals(@Nullable Object other) {

@@ -2,28 +2,56 @@ package dev.larder.internal.store;
 
 import org.jspecify.annotations.Nullable;
 
-/** A store cannot do what was asked. The rules turn it into the exception that users see, with the cache's name. */
+/**
+ * A store cannot do what was asked. The rules turn it into the exception that users see.
+ *
+ * <p>The message completes the sentence {@code Cache "name" ...}, gives the way out, and holds no key or value.
+ */
 public final class StoreException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final boolean full;
+    private enum Kind {
+        FAILURE,
+        FULL,
+        UNAVAILABLE,
+        UNDECODABLE
+    }
 
-    private StoreException(String predicate, @Nullable Throwable cause, boolean full) {
+    private final Kind kind;
+
+    private StoreException(String predicate, @Nullable Throwable cause, Kind kind) {
         super(predicate, cause);
-        this.full = full;
+        this.kind = kind;
     }
 
-    /** The message completes the sentence {@code Cache "name" ...}, gives the way out, and holds no key or value. */
     public static StoreException failure(String predicate, @Nullable Throwable cause) {
-        return new StoreException(predicate, cause, false);
+        return new StoreException(predicate, cause, Kind.FAILURE);
     }
 
-    /** As {@link #failure}, for a write that does not fit. */
+    /** A write does not fit. */
     public static StoreException full(String predicate) {
-        return new StoreException(predicate, null, true);
+        return new StoreException(predicate, null, Kind.FULL);
+    }
+
+    /** The server cannot answer for now. A read that has a source goes there instead. */
+    public static StoreException unavailable(String predicate, @Nullable Throwable cause) {
+        return new StoreException(predicate, cause, Kind.UNAVAILABLE);
+    }
+
+    /** {@link Copier#thaw} cannot make a value of the stored bytes. Reads take that for a miss. */
+    public static StoreException undecodable(String predicate, @Nullable Throwable cause) {
+        return new StoreException(predicate, cause, Kind.UNDECODABLE);
     }
 
     public boolean isFull() {
-        return full;
+        return kind == Kind.FULL;
+    }
+
+    public boolean isUnavailable() {
+        return kind == Kind.UNAVAILABLE;
+    }
+
+    public boolean isUndecodable() {
+        return kind == Kind.UNDECODABLE;
     }
 }

@@ -1,0 +1,4 @@
+package dev.larder.internal.store;
+
+/** The key of an entry that is not an item. It takes room like one, but iterators, listeners and writers never see it. */
+public sealed interface InternalKey permits PageKey, NotFoundKey {}
