@@ -12,6 +12,9 @@ module dev.larder {
             dev.larder.redis;
     exports dev.larder.internal.copy to
             dev.larder.redis;
+    exports dev.larder.internal.encoding to
+            dev.larder.disk,
+            dev.larder.redis;
     exports dev.larder.internal.engine to
             dev.larder.redis;
     exports dev.larder.internal.footprint to

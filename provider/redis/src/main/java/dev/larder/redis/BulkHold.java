@@ -1,9 +1,9 @@
 package dev.larder.redis;
 
+import dev.larder.internal.encoding.EntryId;
 import dev.larder.internal.store.Slot;
 import dev.larder.redis.Holds.Grant;
 import dev.larder.redis.Partitions.Batch;
-import dev.larder.redis.format.EntryId;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;

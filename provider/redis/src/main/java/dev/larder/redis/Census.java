@@ -1,10 +1,10 @@
 package dev.larder.redis;
 
+import dev.larder.internal.encoding.EntryId;
 import dev.larder.internal.store.Store.Usage;
 import dev.larder.redis.connection.Call;
 import dev.larder.redis.connection.Reply;
 import dev.larder.redis.connection.Request;
-import dev.larder.redis.format.EntryId;
 import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.larder.redis;
 
-import dev.larder.redis.format.EntryId;
+import dev.larder.internal.encoding.EntryId;
 
 /** What one operation does to an entry, gathered so that {@code commit.lua} applies it in one step. */
 final class Change {

@@ -1,12 +1,12 @@
 package dev.larder.redis;
 
+import dev.larder.internal.encoding.EntryId;
 import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.StoreException;
 import dev.larder.redis.connection.Call;
 import dev.larder.redis.connection.Reply;
 import dev.larder.redis.connection.Request;
 import dev.larder.redis.connection.Script;
-import dev.larder.redis.format.EntryId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,8 +1,8 @@
 package dev.larder.redis;
 
+import dev.larder.internal.encoding.EntryId;
 import dev.larder.redis.connection.Reply;
 import dev.larder.redis.connection.Request;
-import dev.larder.redis.format.EntryId;
 import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
 import java.util.Iterator;

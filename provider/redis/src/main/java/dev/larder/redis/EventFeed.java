@@ -1,12 +1,13 @@
 package dev.larder.redis;
 
+import dev.larder.internal.encoding.EntryId;
+import dev.larder.internal.encoding.Payload;
+import dev.larder.internal.encoding.StoredValue;
 import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.StoreException;
 import dev.larder.internal.store.StoreObserver;
 import dev.larder.redis.connection.Reply;
 import dev.larder.redis.connection.Request;
-import dev.larder.redis.format.EntryId;
-import dev.larder.redis.format.Payload;
 import dev.larder.redis.format.StoredEvent;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;

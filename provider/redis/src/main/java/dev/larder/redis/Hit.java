@@ -1,5 +1,6 @@
 package dev.larder.redis;
 
+import dev.larder.internal.encoding.StoredValue;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.redis.format.StoredRecord;

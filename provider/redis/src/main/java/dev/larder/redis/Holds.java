@@ -1,11 +1,11 @@
 package dev.larder.redis;
 
+import dev.larder.internal.encoding.EntryId;
 import dev.larder.internal.store.StoreException;
 import dev.larder.redis.Partitions.Batch;
 import dev.larder.redis.connection.Call;
 import dev.larder.redis.connection.Reply;
 import dev.larder.redis.connection.Request;
-import dev.larder.redis.format.EntryId;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;

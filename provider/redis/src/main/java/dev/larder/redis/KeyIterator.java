@@ -1,7 +1,7 @@
 package dev.larder.redis;
 
-import dev.larder.redis.format.Encoding;
-import dev.larder.redis.format.EntryId;
+import dev.larder.internal.encoding.Encoding;
+import dev.larder.internal.encoding.EntryId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,6 +1,7 @@
 package dev.larder.redis;
 
 import dev.larder.LocalCacheSettings;
+import dev.larder.internal.encoding.EntryId;
 import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.Store;
@@ -9,7 +10,6 @@ import dev.larder.redis.connection.Call;
 import dev.larder.redis.connection.Reply;
 import dev.larder.redis.connection.Request;
 import dev.larder.redis.connection.Watcher;
-import dev.larder.redis.format.EntryId;
 import dev.larder.redis.format.StoredRecord;
 import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.larder.redis;
 
+import dev.larder.internal.encoding.EntryId;
 import dev.larder.redis.connection.Call;
 import dev.larder.redis.connection.Reply;
 import dev.larder.redis.connection.Request;
 import dev.larder.redis.connection.Script;
 import dev.larder.redis.connection.Server;
-import dev.larder.redis.format.EntryId;
 import dev.larder.redis.format.KeyNames;
 import dev.larder.redis.format.StoredRecord;
 import io.lettuce.core.protocol.CommandType;
@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One cache's share of a server: it has one partition, or several in a cluster, and a script works on one. */
 final class Partitions {
@@ -39,9 +40,9 @@ final class Partitions {
     /** What the server said about some entries. */
     record Answer(List<EntryId> ids, Reply reply) {}
 
-    Partitions(Server server, String cacheName, boolean evictable) {
+    Partitions(Server server, @Nullable String keyPrefix, String cacheName, boolean evictable) {
         this.server = server;
-        names = new KeyNames(cacheName, server.isCluster() ? IN_A_CLUSTER : 1);
+        names = new KeyNames(keyPrefix, cacheName, server.isCluster() ? IN_A_CLUSTER : 1);
         commonKeys = new byte[names.partitions()][][];
         Arrays.setAll(commonKeys, names::ofPartition);
         slots = Arrays.stream(commonKeys)

@@ -1,6 +1,6 @@
 package dev.larder.redis;
 
-import dev.larder.redis.format.EntryId;
+import dev.larder.internal.encoding.EntryId;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

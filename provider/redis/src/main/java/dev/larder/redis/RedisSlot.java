@@ -1,12 +1,13 @@
 package dev.larder.redis;
 
+import dev.larder.internal.encoding.Encoding;
+import dev.larder.internal.encoding.EntryId;
+import dev.larder.internal.encoding.StoredValue;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Slot;
 import dev.larder.redis.Change.Action;
 import dev.larder.redis.Holds.Grant;
 import dev.larder.redis.connection.Failures;
-import dev.larder.redis.format.Encoding;
-import dev.larder.redis.format.EntryId;
 import dev.larder.redis.format.StoredRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,7 @@ final class RedisSlot extends Slot {
                 ? null
                 : new StoredValue(StoredRecord.parse(id, record).payload());
         EventFeed feed = store.feed();
-        if (feed != null && !id.isPage()) {
+        if (feed != null && !id.isInternal()) {
             feed.catchUp(id, grant.lastEvent());
         }
     }
@@ -146,7 +147,7 @@ final class RedisSlot extends Slot {
             change.reserved = true;
         }
         byte[] encodedKey = carriedKey != null ? carriedKey : store.encoding.carriedKey(id, key);
-        change.payload = Encoding.join(encodedKey, ((StoredValue) value).payload);
+        change.payload = Encoding.join(encodedKey, ((StoredValue) value).payload());
         change.action = Action.SET;
         change.life = Scripts.life(life);
         change.ownTimeout = ownTimeout;

@@ -6,6 +6,9 @@ import dev.larder.LocalCacheSettings;
 import dev.larder.RedisSettings;
 import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.copy.ValueCopier;
+import dev.larder.internal.encoding.AllowedClasses;
+import dev.larder.internal.encoding.Encoding;
+import dev.larder.internal.encoding.EncodingCopier;
 import dev.larder.internal.jcache.SharedStoreFactory;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Store;
@@ -15,8 +18,6 @@ import dev.larder.redis.connection.Reply;
 import dev.larder.redis.connection.Request;
 import dev.larder.redis.connection.Server;
 import dev.larder.redis.connection.Servers;
-import dev.larder.redis.format.AllowedClasses;
-import dev.larder.redis.format.Encoding;
 import io.lettuce.core.protocol.CommandType;
 import java.util.List;
 
@@ -35,11 +36,12 @@ public final class RedisStoreFactory implements SharedStoreFactory {
         AllowedClasses allowed = new AllowedClasses(
                 List.of(configuration.getKeyType(), configuration.getValueType()), settings.allowedPackages());
         Encoding encoding = new Encoding(allowed, loader, codec);
-        EncodingCopier copier = new EncodingCopier(encoding, new ValueCopier(loader), codec != null);
+        EncodingCopier copier = new EncodingCopier(encoding, new ValueCopier(loader), configuration.getValueType());
         LocalCacheSettings local = settings.localCache();
         Server server = Servers.acquire(settings.uri(), settings.timeout(), local != null && local.notifications());
         try {
-            Partitions partitions = new Partitions(server, cacheName, configuration.isEvictionEnabled());
+            Partitions partitions =
+                    new Partitions(server, settings.keyPrefix(), cacheName, configuration.isEvictionEnabled());
             checkEvictionPolicy(cacheName, partitions, configuration.isEvictionEnabled());
             return new RedisStore(cacheName, partitions, encoding, copier, configuration, loader, lifetimes, observer);
         } catch (RuntimeException e) {

@@ -1,9 +1,10 @@
 package dev.larder.redis;
 
+import dev.larder.internal.encoding.EntryId;
+import dev.larder.internal.encoding.StoredValue;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.redis.Partitions.Answer;
 import dev.larder.redis.connection.Reply;
-import dev.larder.redis.format.EntryId;
 import dev.larder.redis.format.StoredRecord;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,8 +1,8 @@
 package dev.larder.redis;
 
+import dev.larder.internal.encoding.EntryId;
 import dev.larder.internal.store.StoreException;
 import dev.larder.redis.Partitions.Answer;
-import dev.larder.redis.format.EntryId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

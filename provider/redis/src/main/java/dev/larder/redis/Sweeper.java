@@ -1,7 +1,7 @@
 package dev.larder.redis;
 
+import dev.larder.internal.encoding.EntryId;
 import dev.larder.redis.connection.Reply;
-import dev.larder.redis.format.EntryId;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -36,7 +36,7 @@ final class Link implements RedisConnectionStateListener {
     }
 
     CompletableFuture<Reply> send(Request request, boolean withSource) {
-        AsyncCommand<byte[], byte[], Reply> command = request.toCommand(withSource);
+        AsyncCommand<byte[], byte[], Reply> command = request.toCommand(withSource, this);
         if (ended.get()) {
             command.cancel();
         } else {

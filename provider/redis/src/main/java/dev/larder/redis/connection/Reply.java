@@ -17,8 +17,16 @@ public final class Reply extends CommandOutput<byte[], byte[], Reply> {
     /** Kept from Lettuce, which would make an exception of it. */
     private @Nullable String refusal;
 
-    Reply() {
+    private final Object origin;
+
+    Reply(Object origin) {
         super(ByteArrayCodec.INSTANCE, null);
+        this.origin = origin;
+    }
+
+    /** Equal only for the replies of one connection, and so of one run of one server. */
+    public Object origin() {
+        return origin;
     }
 
     public int size() {

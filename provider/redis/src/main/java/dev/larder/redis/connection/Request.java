@@ -18,6 +18,8 @@ public final class Request {
     private final int keyCount;
     private final List<byte[]> arguments = new ArrayList<>();
 
+    private boolean tracked;
+
     private Request(CommandType type, @Nullable Script script, int keyCount) {
         this.type = type;
         this.script = script;
@@ -45,7 +47,20 @@ public final class Request {
         return this;
     }
 
-    AsyncCommand<byte[], byte[], Reply> toCommand(boolean withSource) {
+    /**
+     * Has the server tell the {@link Watcher}s of the next change to each key that this request reads. Such requests
+     * have a connection of their own, so they keep no order with the others.
+     */
+    public Request tracked() {
+        tracked = true;
+        return this;
+    }
+
+    boolean isTracked() {
+        return tracked;
+    }
+
+    AsyncCommand<byte[], byte[], Reply> toCommand(boolean withSource, Object origin) {
         CommandArgs<byte[], byte[]> encoded = new CommandArgs<>(ByteArrayCodec.INSTANCE);
         if (script != null) {
             encoded.add(withSource ? script.source : script.digest).add(keyCount);
@@ -53,6 +68,6 @@ public final class Request {
         for (byte[] argument : arguments) {
             encoded.add(argument);
         }
-        return new AsyncCommand<>(new Command<>(withSource ? CommandType.EVAL : type, new Reply(), encoded));
+        return new AsyncCommand<>(new Command<>(withSource ? CommandType.EVAL : type, new Reply(origin), encoded));
     }
 }

@@ -7,4 +7,10 @@ public interface Watcher {
 
     /** Any key may have changed untold: the server was flushed, or a connection was lost or moved. */
     void lostTrack();
+
+    /** One server has stopped answering. A watcher that is added meanwhile hears this too. */
+    default void outageBegan() {}
+
+    /** That server answers again, or another has taken its place. */
+    default void outageEnded() {}
 }

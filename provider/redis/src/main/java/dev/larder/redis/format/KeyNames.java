@@ -2,6 +2,7 @@ package dev.larder.redis.format;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.larder.internal.encoding.EntryId;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -9,26 +10,32 @@ import org.jspecify.annotations.Nullable;
 /**
  * The names of one cache's keys on the server.
  *
- * <p>Each starts with {@code larder:{name:partition}}. The name is escaped down to letters, digits and {@code ._-%},
- * so no cache's prefix starts another's, matches as a pattern, or ends the hash tag.
+ * <p>Each starts with {@code larder:{name:partition}}, or with {@code larder:prefix:{name:partition}}. The name is
+ * escaped down to letters, digits and {@code ._-%}, and the prefix may also have colons. So no cache's keys start like
+ * another's, match as a pattern, or have another hash tag.
  */
 public final class KeyNames {
     private final String prefix;
     private final byte[] prefixBytes;
     private final byte[][] entryPrefixes;
 
-    public KeyNames(String cacheName, int partitions) {
-        prefix = "larder:{" + escape(cacheName) + ":";
+    public KeyNames(@Nullable String keyPrefix, String cacheName, int partitions) {
+        prefix = start(keyPrefix) + "{" + escape(cacheName, "._-") + ":";
         prefixBytes = prefix.getBytes(US_ASCII);
         entryPrefixes = new byte[partitions][];
-        Arrays.setAll(entryPrefixes, partition -> inPartition(partition, ":"));
+        Arrays.setAll(entryPrefixes, partition -> ofPartition(partition, ":"));
     }
 
-    private static String escape(String name) {
+    /** What the keys of all caches with this {@code redis.key-prefix} start with. */
+    public static String start(@Nullable String keyPrefix) {
+        return keyPrefix == null ? "larder:" : "larder:" + escape(keyPrefix, "._-:") + ":";
+    }
+
+    private static String escape(String name, String keptPunctuation) {
         StringBuilder escaped = new StringBuilder();
         for (int i = 0; i < name.length(); i++) {
             char unit = name.charAt(i);
-            if (unit < 128 && (Character.isLetterOrDigit(unit) || unit == '.' || unit == '_' || unit == '-')) {
+            if (unit < 128 && (Character.isLetterOrDigit(unit) || keptPunctuation.indexOf(unit) >= 0)) {
                 escaped.append(unit);
             } else {
                 escaped.append('%').append(HexFormat.of().toHexDigits(unit));
@@ -37,7 +44,8 @@ public final class KeyNames {
         return escaped.toString();
     }
 
-    private byte[] inPartition(int partition, String suffix) {
+    /** A key of the partition. Only an entry's suffix starts with a colon. */
+    public byte[] ofPartition(int partition, String suffix) {
         return (prefix + partition + "}" + suffix).getBytes(US_ASCII);
     }
 
@@ -52,7 +60,7 @@ public final class KeyNames {
     /** The keys that a partition has beside its entries: state, deadlines and events. */
     public byte[][] ofPartition(int partition) {
         return new byte[][] {
-            inPartition(partition, "state"), inPartition(partition, "deadlines"), inPartition(partition, "events")
+            ofPartition(partition, "state"), ofPartition(partition, "deadlines"), ofPartition(partition, "events")
         };
     }
 

@@ -1,5 +1,7 @@
 package dev.larder.redis.format;
 
+import dev.larder.internal.encoding.EntryId;
+import dev.larder.internal.encoding.Payload;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,8 @@
 package dev.larder.redis.format;
 
+import dev.larder.internal.encoding.EntryId;
+import dev.larder.internal.encoding.Limits;
+import dev.larder.internal.encoding.Payload;
 import dev.larder.internal.store.StoreException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
-package dev.larder.redis.format;
+package dev.larder.internal.encoding;
 
-import static dev.larder.redis.format.Encodings.DEFAULT;
-import static dev.larder.redis.format.Encodings.roundTrip;
+import static dev.larder.internal.encoding.Encodings.DEFAULT;
+import static dev.larder.internal.encoding.Encodings.roundTrip;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,9 +11,15 @@ import com.shop.model.Product;
 import com.shop.other.Stranger;
 import dev.larder.Codec;
 import dev.larder.Page;
+import dev.larder.internal.store.Copier;
+import dev.larder.internal.store.NotFoundKey;
+import dev.larder.internal.store.PageKey;
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.store.TaggedPage;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.lang.reflect.InvocationHandler;
@@ -35,6 +41,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
@@ -49,6 +56,19 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EncodingTest {
+    private static final Encoding BY_TEXT_CODEC =
+            new Encoding(new AllowedClasses(List.of(), List.of()), EncodingTest.class.getClassLoader(), new Codec() {
+                @Override
+                public byte[] encode(Object object) {
+                    return object.toString().getBytes(UTF_8);
+                }
+
+                @Override
+                public Object decode(byte[] bytes) {
+                    return new String(bytes, UTF_8);
+                }
+            });
+
     static List<Object> allowedByDefault() {
         Set<String> reversed = new TreeSet<>(Comparator.reverseOrder());
         reversed.add("a");
@@ -255,6 +275,109 @@ class EncodingTest {
         assertThatThrownBy(() -> encoding.encodeValue(1)).hasCauseInstanceOf(ClassCastException.class);
         assertThatThrownBy(() -> encoding.encodeValue(new Page<>(List.of(), "\uD800")))
                 .hasMessageContaining("half a surrogate pair");
+    }
+
+    @Test
+    void withoutAListEverySerializableClassAndProxiesAreStored() {
+        Encoding any = new Encoding(AllowedClasses.ANY, getClass().getClassLoader(), null);
+        Object proxy =
+                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Comparable.class}, new Handler());
+
+        assertThat(any.decodeValue(any.encodeValue(new Error()))).isInstanceOf(Error.class);
+        assertThat(any.decodeValue(any.encodeValue(proxy)) instanceof Comparable)
+                .isTrue();
+    }
+
+    @Test
+    void everyFailureToDecodeIsUndecodableAndNoFailureToEncodeIs() throws IOException {
+        List<Payload> bad = List.of(
+                unchecked(new Stranger()),
+                unchecked(nested(300)),
+                BY_TEXT_CODEC.encodeValue("a"),
+                new Payload(new byte[0]),
+                new Payload("ix".getBytes(UTF_8)),
+                new Payload("o{}".getBytes(UTF_8)));
+        for (Payload payload : bad) {
+            assertThatThrownBy(() -> DEFAULT.decodeValue(payload)).matches(e -> ((StoreException) e).isUndecodable());
+        }
+        assertThatThrownBy(() -> DEFAULT.encodeValue(nested(300))).matches(e -> !((StoreException) e).isUndecodable());
+    }
+
+    @Test
+    void valueOfAnotherTypeThanTheDeclaredOneIsUndecodable() {
+        Copier copier = new EncodingCopier(DEFAULT, Copier.BY_REFERENCE, Product.class);
+
+        assertThatThrownBy(() -> copier.thaw(copier.freeze(new Price(1))))
+                .hasMessageContainingAll(Price.class.getName(), Product.class.getName())
+                .matches(e -> ((StoreException) e).isUndecodable());
+    }
+
+    @Test
+    void keyThatTheCodecDoesNotGiveBackIsRefused() {
+        assertThat(BY_TEXT_CODEC.idOf("1")).isNotEqualTo(BY_TEXT_CODEC.idOf("2"));
+        for (Object key : List.of(1, new NotFoundKey(1))) {
+            assertThatThrownBy(() -> BY_TEXT_CODEC.idOf(key)).hasMessageContainingAll("java.lang.Integer", "equal key");
+        }
+    }
+
+    private static final class TenantKey implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        private final transient String tenant;
+
+        TenantKey(String tenant) {
+            this.tenant = tenant;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof TenantKey that && Objects.equals(tenant, that.tenant);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hashCode(tenant);
+        }
+    }
+
+    @Test
+    void keyWhoseEqualsUsesAFieldThatIsNotStoredIsRefused() {
+        Encoding encoding = Encodings.allowing("dev.larder");
+
+        assertThat(encoding.idOf(new TenantKey(null))).isNotNull();
+        assertThatThrownBy(() -> encoding.idOf(List.of(new TenantKey("a")))).hasMessageContaining("TenantKey");
+    }
+
+    @Test
+    void marksAndTaggedPagesRoundTripWithACodecAndWithout() {
+        for (Encoding encoding : List.of(DEFAULT, BY_TEXT_CODEC)) {
+            TaggedPage page = new TaggedPage(new Page<>(List.of("a"), "next"), List.of("", "tag\uD800"));
+            NotFoundKey key = new NotFoundKey("a");
+            EntryId id = encoding.idOf(key);
+            byte[] stored =
+                    Encoding.join(encoding.carriedKey(id, key), encoding.encodeValue(NotFoundKey.Mark.INSTANCE));
+
+            assertThat(id.isInternal()).isTrue();
+            assertThat(encoding.decodeKey(id, new Payload(id, stored, 0))).isEqualTo(key);
+            assertThat(encoding.decodeValue(new Payload(id, stored, 0))).isEqualTo(NotFoundKey.Mark.INSTANCE);
+            assertThat(encoding.decodeValue(encoding.encodeValue(page))).isEqualTo(page);
+        }
+    }
+
+    @Test
+    void releaseThatKnowsNeitherMarksNorTagsFindsAPageKeyAndABarePage() throws Exception {
+        Page<?> page = new Page<>(List.of(1), null);
+        NotFoundKey mark = new NotFoundKey("a");
+
+        assertThat(firstObjectIn(DEFAULT.carriedKey(DEFAULT.idOf(mark), mark))).isInstanceOf(PageKey.class);
+        assertThat(firstObjectIn(DEFAULT.encodeValue(new TaggedPage(page, List.of("tag")))
+                        .bytes()))
+                .isEqualTo(page);
+    }
+
+    private static Object firstObjectIn(byte[] encoded) throws Exception {
+        assertThat(encoded[0]).isEqualTo((byte) 'j');
+        return new ObjectInputStream(new ByteArrayInputStream(encoded, 1, encoded.length - 1)).readObject();
     }
 
     private static Object nested(int depth) {

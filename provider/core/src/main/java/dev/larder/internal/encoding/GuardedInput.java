@@ -1,4 +1,4 @@
-package dev.larder.redis.format;
+package dev.larder.internal.encoding;
 
 import dev.larder.internal.store.StoreException;
 import java.io.ByteArrayInputStream;
@@ -7,6 +7,7 @@ import java.io.InvalidClassException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
+import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.IdentityHashMap;
@@ -33,18 +34,14 @@ final class GuardedInput extends ObjectInputStream {
     private final IdentityHashMap<Object, Long> weights = new IdentityHashMap<>(4);
     private long slotsLeft;
 
-    GuardedInput(byte[] bytes, int from, int to, AllowedClasses allowed, ClassLoader loader) throws IOException {
-        super(new ByteArrayInputStream(bytes, from, to - from));
+    GuardedInput(ByteArrayInputStream bytes, AllowedClasses allowed, ClassLoader loader) throws IOException {
+        super(bytes);
         this.allowed = allowed;
         this.loader = loader;
-        this.slotsLeft = FREE_SLOTS + (long) SLOTS_PER_BYTE * (to - from);
+        this.slotsLeft = FREE_SLOTS + (long) SLOTS_PER_BYTE * bytes.available();
         ObjectInputFilter ofJvm = getObjectInputFilter();
         setObjectInputFilter(ofJvm == null ? this::checkLimits : ObjectInputFilter.merge(this::checkLimits, ofJvm));
         enableResolveObject(true);
-    }
-
-    static StoreException proxyRefused() {
-        return StoreException.failure("does not allow a dynamic proxy on Redis. Store the data behind it.", null);
     }
 
     Object readRoot() throws IOException, ClassNotFoundException {
@@ -77,8 +74,14 @@ final class GuardedInput extends ObjectInputStream {
     }
 
     @Override
-    protected Class<?> resolveProxyClass(String[] interfaces) {
-        throw proxyRefused();
+    @SuppressWarnings("deprecation") // A stream needs the class, and makes the instance itself.
+    protected Class<?> resolveProxyClass(String[] names) throws ClassNotFoundException {
+        allowed.checkProxy();
+        Class<?>[] interfaces = new Class<?>[names.length];
+        for (int i = 0; i < names.length; i++) {
+            interfaces[i] = Class.forName(names[i], false, loader);
+        }
+        return Proxy.getProxyClass(loader, interfaces);
     }
 
     @Override

@@ -1,12 +1,12 @@
-package dev.larder.redis.format;
+package dev.larder.internal.encoding;
 
 import dev.larder.internal.store.StoreException;
 import org.jspecify.annotations.Nullable;
 
 /** What an encoded key or value may not exceed, and the errors of bytes that cannot be used. */
-final class Limits {
-    static final int MOST_BYTES = 32 << 20;
-    static final int DEEPEST_NESTING = 200;
+public final class Limits {
+    public static final int MOST_BYTES = 32 << 20;
+    public static final int DEEPEST_NESTING = 200;
 
     /** Counted as {@code hashCode} would visit them: a shared collection counts each time it is reached. */
     static final long MOST_ELEMENTS = 1 << 25;
@@ -15,7 +15,7 @@ final class Limits {
 
     private Limits() {}
 
-    static void checkSize(long bytes) {
+    public static void checkSize(long bytes) {
         if (bytes > MOST_BYTES) {
             throw exceeded("is larger than " + (MOST_BYTES >> 20) + " MiB");
         }
@@ -36,9 +36,9 @@ final class Limits {
     }
 
     /** Only the class of the cause is told, since the message of a parser quotes what it read. */
-    static StoreException damaged(@Nullable Throwable cause) {
-        return StoreException.failure(
-                "found bytes on Redis that it cannot decode"
+    public static StoreException damaged(@Nullable Throwable cause) {
+        return StoreException.undecodable(
+                "found stored bytes that it cannot decode"
                         + (cause == null ? "" : " (" + cause.getClass().getName() + ")")
                         + ". Write the entry again or clear the cache.",
                 null);

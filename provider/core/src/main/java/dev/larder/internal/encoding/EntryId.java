@@ -1,4 +1,4 @@
-package dev.larder.redis.format;
+package dev.larder.internal.encoding;
 
 import java.util.Arrays;
 import java.util.zip.CRC32;
@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** What names an entry within its cache: a tag, and then the key's encoding or its digest. */
 public final class EntryId implements Comparable<EntryId> {
     static final byte DIGEST = 'h';
-    static final byte PAGE = 'q';
+    static final byte INTERNAL = 'q';
 
     private final byte[] bytes;
     private final int hash;
@@ -20,20 +20,22 @@ public final class EntryId implements Comparable<EntryId> {
         this.hash = (int) crc.getValue();
     }
 
-    byte[] bytes() {
+    /** The array itself, which must not be changed. */
+    public byte[] bytes() {
         return bytes;
     }
 
-    public boolean isPage() {
-        return bytes.length > 0 && bytes[0] == PAGE;
+    /** Whether it is the id of a query page or a not-found mark. */
+    public boolean isInternal() {
+        return bytes.length > 0 && bytes[0] == INTERNAL;
     }
 
     /** Whether the key cannot be had from this id, so that the entry carries it in front of the value. */
     public boolean isDigest() {
-        return bytes.length > 0 && (bytes[0] == DIGEST || bytes[0] == PAGE);
+        return bytes.length > 0 && (bytes[0] == DIGEST || bytes[0] == INTERNAL);
     }
 
-    int partition(int partitions) {
+    public int partition(int partitions) {
         return Integer.remainderUnsigned(hash, partitions);
     }
 

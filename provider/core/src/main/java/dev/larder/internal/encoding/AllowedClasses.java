@@ -1,8 +1,9 @@
-package dev.larder.redis.format;
+package dev.larder.internal.encoding;
 
 import dev.larder.Page;
 import dev.larder.internal.store.PageKey;
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.support.Reflection;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -65,7 +66,6 @@ public final class AllowedClasses {
 
     /** The keys and entries that frameworks make around their users' objects. */
     private static final Set<String> FRAMEWORK_CLASSES = Set.of(
-            Page.class.getName(),
             PageKey.class.getName(),
             "dev.larder.annotations.internal.ArgumentsKey",
             "dev.larder.annotations.internal.ArgumentsKey$Empty",
@@ -76,7 +76,11 @@ public final class AllowedClasses {
             "org.hibernate.query.internal.QueryParameterBindingsImpl$ParameterBindingsMementoImpl",
             "org.hibernate.sql.results.jdbc.internal.CachedJdbcValuesMetadata");
 
-    private static final List<String> FRAMEWORK_PACKAGES = List.of("org.hibernate.cache");
+    private static final List<String> FRAMEWORK_PACKAGES =
+            List.of("org.hibernate.cache", "org.hibernate.collection.spi");
+
+    /** No list at all, for bytes that only the cache's owner can write. */
+    public static final AllowedClasses ANY = new AllowedClasses(List.of(), List.of());
 
     private final Set<Class<?>> declaredClasses = new HashSet<>();
     private final Set<String> declaredPackages = new HashSet<>();
@@ -92,7 +96,7 @@ public final class AllowedClasses {
         this.addedPackages = List.copyOf(addedPackages);
         for (Class<?> declared : declaredTypes) {
             Class<?> element = elementType(declared);
-            if (!isFromJdk(element)) {
+            if (!Reflection.isJdk(element)) {
                 declaredPackages.add(element.getPackageName());
             }
             for (Class<?> type = element; type != null; type = type.getSuperclass()) {
@@ -102,14 +106,24 @@ public final class AllowedClasses {
     }
 
     /** Refuses a class that is not on the list. */
-    void check(Class<?> type) {
+    public void check(Class<?> type) {
         Class<?> element = elementType(type);
-        if (!allows(element)) {
+        if (this != ANY && !allows(element)) {
             throw StoreException.failure(
                     "does not allow " + element.getName() + " on Redis. Add \"" + element.getPackageName()
                             + "\" to redis.allowed-packages on every node, or set a codec.",
                     null);
         }
+    }
+
+    void checkProxy() {
+        if (this != ANY) {
+            throw StoreException.failure("does not allow a dynamic proxy on Redis. Store the data behind it.", null);
+        }
+    }
+
+    static boolean isOfFramework(Class<?> type) {
+        return FRAMEWORK_CLASSES.contains(type.getName()) || isWithin(type.getPackageName(), FRAMEWORK_PACKAGES);
     }
 
     private boolean allows(Class<?> type) {
@@ -122,9 +136,9 @@ public final class AllowedClasses {
                 || declaredClasses.contains(type)
                 || VALUE_PACKAGES.contains(packageName)
                 || (COLLECTION_PACKAGES.contains(packageName) && isCollection(type))
-                || (type.isEnum() && isFromJdk(type))
-                || FRAMEWORK_CLASSES.contains(type.getName())
-                || isWithin(packageName, FRAMEWORK_PACKAGES)
+                || (type.isEnum() && Reflection.isJdk(type))
+                || type == Page.class
+                || isOfFramework(type)
                 || isWithin(packageName, addedPackages);
     }
 
@@ -141,11 +155,6 @@ public final class AllowedClasses {
             }
         }
         return false;
-    }
-
-    private static boolean isFromJdk(Class<?> type) {
-        ClassLoader loader = type.getClassLoader();
-        return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
     }
 
     private static Class<?> elementType(Class<?> type) {

@@ -1,4 +1,4 @@
-package dev.larder.redis.format;
+package dev.larder.internal.encoding;
 
 import com.shop.model.Product;
 import java.util.List;

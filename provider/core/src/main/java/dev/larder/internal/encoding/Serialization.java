@@ -1,6 +1,7 @@
-package dev.larder.redis.format;
+package dev.larder.internal.encoding;
 
 import dev.larder.internal.store.StoreException;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InvalidClassException;
@@ -39,22 +40,39 @@ final class Serialization {
         byte[] written = bytes.toByteArray();
         if (mayPassLimits) {
             // Only a reader learns a stream's depth, and nothing may be stored that no node could read.
-            read(written, 1, written.length);
+            readBack(written);
         }
         return written;
     }
 
-    Object read(byte[] bytes, int from, int to) {
-        try (GuardedInput input = new GuardedInput(bytes, from, to, allowed, loader)) {
+    Object copy(Object object) {
+        return readBack(write((byte) 0, object));
+    }
+
+    /** Here a failure is the fault of the caller's object, not of anything stored. */
+    private Object readBack(byte[] written) {
+        try {
+            return read(new ByteArrayInputStream(written, 1, written.length - 1));
+        } catch (StoreException e) {
+            throw e.isUndecodable()
+                    ? StoreException.failure(
+                            "refuses an object that cannot be deserialized. Mend its class.", e.getCause())
+                    : e;
+        }
+    }
+
+    /** Leaves in the stream whatever follows the object. */
+    Object read(ByteArrayInputStream bytes) {
+        try (GuardedInput input = new GuardedInput(bytes, allowed, loader)) {
             return input.readRoot();
         } catch (StoreException e) {
             throw e;
         } catch (ClassNotFoundException e) {
-            throw StoreException.failure(
-                    "found an object on Redis whose class this JVM lacks. Deploy the same classes on every node.", e);
+            throw StoreException.undecodable(
+                    "found a stored object whose class this JVM lacks. Deploy the same classes on every node.", e);
         } catch (InvalidClassException e) {
-            throw StoreException.failure(
-                    "found an object on Redis that was written by another version of its class. Give the class a"
+            throw StoreException.undecodable(
+                    "found a stored object that was written by another version of its class. Give the class a"
                             + " serialVersionUID, or clear the cache.",
                     e);
         } catch (IOException | RuntimeException | LinkageError | AssertionError | InternalError e) {
@@ -66,9 +84,9 @@ final class Serialization {
 
     static StoreException unwritable(IOException cause) {
         String what = cause instanceof NotSerializableException
-                ? cause.getMessage() + " is not Serializable. Make it Serializable or set a codec."
-                : "an object could not be serialized. See the cause, or set a codec.";
-        return StoreException.failure("is shared on Redis, but " + what, cause);
+                ? cause.getMessage() + " is not Serializable. Make it Serializable or, on Redis, set a codec."
+                : "an object could not be serialized. See the cause.";
+        return StoreException.failure("stores its entries as bytes, but " + what, cause);
     }
 
     /** A stream that refuses the classes that a reader would. */
@@ -95,7 +113,7 @@ final class Serialization {
 
         @Override
         protected void annotateProxyClass(Class<?> type) {
-            throw GuardedInput.proxyRefused();
+            allowed.checkProxy();
         }
     }
 

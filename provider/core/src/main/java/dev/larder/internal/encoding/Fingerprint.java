@@ -1,4 +1,4 @@
-package dev.larder.redis.format;
+package dev.larder.internal.encoding;
 
 import java.io.IOException;
 import java.io.ObjectStreamClass;
@@ -78,9 +78,7 @@ final class Fingerprint {
     @SuppressWarnings({"JavaUtilDate", "UndefinedEquals"}) // A java.sql.Date equals the plain Date of its time.
     private byte[] compute(Object object) throws IOException {
         if (object instanceof String text) {
-            ByteBuffer units = ByteBuffer.allocate(text.length() * Character.BYTES);
-            units.asCharBuffer().put(text);
-            return start('T').digest(units.array());
+            return start('T').digest(Parts.ofChars(text));
         } else if (object instanceof Long number) {
             return ofLongs('J', number);
         } else if (object instanceof Integer number) {
@@ -102,8 +100,7 @@ final class Fingerprint {
         } else if (object instanceof Date date && date.equals(new Date(date.getTime()))) {
             return ofLongs('D', date.getTime());
         } else if (COLLECTION_PROXIES.contains(object.getClass().getName())) {
-            byte[] stream = serialization.write((byte) 0, object);
-            return compute(serialization.read(stream, 1, stream.length));
+            return compute(serialization.copy(object));
         }
         return ofSerialForm(object);
     }
@@ -137,6 +134,7 @@ final class Fingerprint {
         try (ShallowOutput output = new ShallowOutput(digest)) {
             output.writeRoot(object);
         }
+        LossyKeys.check(object, serialization);
         return digest.digest();
     }
 

@@ -1,6 +1,6 @@
-package dev.larder.redis.format;
+package dev.larder.internal.encoding;
 
-import static dev.larder.redis.format.Encodings.DEFAULT;
+import static dev.larder.internal.encoding.Encodings.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 

@@ -1,4 +1,4 @@
-package dev.larder.redis.format;
+package dev.larder.internal.encoding;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -33,7 +33,8 @@ public final class Payload {
         valueStart = 0;
     }
 
-    byte[] bytes() {
+    /** The whole array that was given, which must not be changed. */
+    public byte[] bytes() {
         return bytes;
     }
 

@@ -1,11 +1,10 @@
-package dev.larder.redis;
+package dev.larder.internal.encoding;
 
-import dev.larder.redis.format.Payload;
 import org.jspecify.annotations.Nullable;
 
-/** The stored form of a value in a shared cache. */
-final class StoredValue {
-    final Payload payload;
+/** The stored form of a value outside the heap. */
+public final class StoredValue {
+    private final Payload payload;
 
     /** Whether it was decoded before. A race only costs one more decoding. */
     boolean decoded;
@@ -13,7 +12,11 @@ final class StoredValue {
     /** A form from which copies are cheaper than from the bytes, kept once the value is read again and again. */
     volatile @Nullable Object frozen;
 
-    StoredValue(Payload payload) {
+    public StoredValue(Payload payload) {
         this.payload = payload;
+    }
+
+    public Payload payload() {
+        return payload;
     }
 }

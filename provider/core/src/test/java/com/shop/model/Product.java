@@ -1,0 +1,5 @@
+package com.shop.model;
+
+import java.io.Serializable;
+
+public record Product(String name, Object detail) implements Serializable {}
