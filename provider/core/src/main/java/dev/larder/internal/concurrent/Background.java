@@ -3,92 +3,82 @@ package dev.larder.internal.concurrent;
 import dev.larder.internal.support.Log;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.ThreadFactory;
 
 /**
- * Larder's threads, shared by all caches: one timer, and a pool for work that may block.
+ * Larder's threads, shared by all caches: one timer, a pool for work that may block, and a few threads for work that
+ * only computes.
  *
- * <p>All are daemons that end when idle, and none holds anything of the code that happened to start it.
+ * <p>All are daemons that end when idle, and none holds anything of the code that happened to start it. They outlive
+ * any {@link Error} in their work. Handing work over allocates nothing until a thousand tasks are waiting, and work for
+ * which no thread can be started waits for one. If such a call does throw, as when the caller's stack overflows, the
+ * work has not been accepted.
  */
 public final class Background {
-    private static final long TICK_NANOS = 100_000_000;
-    private static final long IDLE_MILLIS = 150;
+    private static final ThreadScheduler THREADS = new ThreadScheduler(new Daemons());
 
-    private static final AtomicInteger THREADS = new AtomicInteger();
-    private static final Set<Ticking> TICKING = ConcurrentHashMap.newKeySet();
-    private static final AtomicBoolean TIMER_RUNS = new AtomicBoolean();
-    private static final Executor POOL = new ThreadPoolExecutor(
-            0, Integer.MAX_VALUE, IDLE_MILLIS, TimeUnit.MILLISECONDS, new SynchronousQueue<>(), Background::newWorker);
+    private static volatile Scheduler scheduler = THREADS;
+
+    static {
+        // A class whose initializer meets a full heap or stack is unusable for good, so these do not wait for first
+        // use.
+        Handles.initialize(
+                Waits.class, WaitLine.class, ThreadTokens.class, SpinLock.class, Counter.class, SystemTime.class);
+    }
 
     /** Something with periodic work. */
     public interface Ticking {
-        /** Called about every 100 ms on the timer. It must not block or run users' code; it may hand that to the pool. */
+        /**
+         * Called on the timer about every 100 ms, and up to five times less often among thousands of caches. It must
+         * not block or run users' code; it may hand that to the pool.
+         */
         void tick();
     }
 
     private Background() {}
 
+    /** Throws, and leaves nothing behind, if the timer is not running and cannot be started. */
     public static void startTicking(Ticking ticking) {
-        TICKING.add(ticking);
-        if (TIMER_RUNS.compareAndSet(false, true)) {
-            newThread(Background::runTimer, "larder-timer").start();
-        }
+        scheduler.startTicking(ticking);
     }
 
     public static void stopTicking(Ticking ticking) {
-        TICKING.remove(ticking);
+        scheduler.stopTicking(ticking);
     }
 
     static boolean isInUse() {
-        return !TICKING.isEmpty();
+        return THREADS.isInUse();
     }
 
-    /** Runs the work now, on a thread of its own. */
+    /** Runs work that may block. It does not wait for other work to end. */
     public static void execute(Runnable work) {
-        POOL.execute(() -> runLogged(work));
+        scheduler.execute(null, work);
     }
 
     /** As {@link #execute(Runnable)}, for users' code, which may look for classes through its thread. */
     public static void execute(ClassLoader loader, Runnable work) {
-        execute(() -> {
-            Thread.currentThread().setContextClassLoader(loader);
-            try {
-                work.run();
-            } finally {
-                Thread.currentThread().setContextClassLoader(null);
-            }
-        });
+        scheduler.execute(loader, work);
     }
 
-    private static void runTimer() {
-        do {
-            while (isInUse()) {
-                Thread.interrupted();
-                LockSupport.parkNanos(TICK_NANOS);
-                TICKING.forEach(ticking -> runLogged(ticking::tick));
-            }
-            TIMER_RUNS.set(false);
-        } while (isInUse() && TIMER_RUNS.compareAndSet(false, true));
+    /** Runs work that neither blocks nor calls users' code, on no more threads than there are processors. */
+    public static void compute(Runnable work) {
+        scheduler.compute(work);
     }
 
-    private static void runLogged(Runnable work) {
+    /** For tests, while no cache is open. Returns the scheduler to put back. */
+    public static Scheduler replaceScheduler(Scheduler replacement) {
+        Scheduler replaced = scheduler;
+        scheduler = replacement;
+        return replaced;
+    }
+
+    /** Never throws, although logging needs the heap and runs users' handlers. */
+    static void report(Throwable failure) {
         try {
-            work.run();
-        } catch (Throwable failure) {
             Log.warn("Larder's background work failed, and goes on.", failure);
+        } catch (Throwable unlogged) {
+            // There is nowhere left to report it.
         }
-    }
-
-    private static Thread newWorker(Runnable work) {
-        return newThread(work, "larder-worker-" + THREADS.incrementAndGet());
     }
 
     /** Before JDK 24 a thread keeps the class loaders of its creator's whole stack, unless the creator is privileged. */
@@ -99,5 +89,12 @@ public final class Background {
         thread.setDaemon(true);
         thread.setContextClassLoader(null);
         return thread;
+    }
+
+    private static final class Daemons implements ThreadFactory {
+        @Override
+        public Thread newThread(Runnable work) {
+            return Background.newThread(work, "larder");
+        }
     }
 }

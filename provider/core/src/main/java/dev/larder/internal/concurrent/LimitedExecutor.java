@@ -1,15 +1,21 @@
 package dev.larder.internal.concurrent;
 
-import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** Runs tasks in the background, a bounded number at a time; the rest wait their turn. */
+/**
+ * Runs tasks in the background, a bounded number at a time; the rest wait their turn. If {@link #execute} throws, the
+ * task has not been accepted. This object's monitor guards the queue and the count.
+ */
 public final class LimitedExecutor implements Executor {
     private final ClassLoader loader;
     private final int mostThreads;
-    private final Queue<Runnable> waiting = new ArrayDeque<>();
+
+    /** Linked, because an {@code ArrayDeque} that fails to grow loses its contents. */
+    private final Queue<Runnable> waiting = new ConcurrentLinkedQueue<>();
+
     private int threads;
 
     public LimitedExecutor(ClassLoader loader, int mostThreads) {
@@ -18,28 +24,29 @@ public final class LimitedExecutor implements Executor {
     }
 
     @Override
-    public void execute(Runnable task) {
-        synchronized (this) {
-            if (threads == mostThreads) {
-                waiting.add(task);
-                return;
-            }
+    public synchronized void execute(Runnable task) {
+        if (threads < mostThreads) {
+            Background.execute(loader, this::runWaiting);
             threads++;
         }
-        start(task);
+        waiting.add(task);
     }
 
-    private void start(Runnable task) {
-        Background.execute(loader, () -> {
+    private void runWaiting() {
+        while (true) {
             try {
-                task.run();
-            } finally {
-                Runnable next = nextOrRetire();
-                if (next != null) {
-                    start(next);
+                Runnable task = nextOrRetire();
+                if (task == null) {
+                    return;
                 }
+                // One task's interrupt or class loader must not reach the next.
+                Thread.interrupted();
+                Thread.currentThread().setContextClassLoader(loader);
+                task.run();
+            } catch (Throwable failure) {
+                Background.report(failure);
             }
-        });
+        }
     }
 
     private synchronized @Nullable Runnable nextOrRetire() {

@@ -5,8 +5,9 @@ import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * A lock for short sections that run no callbacks and never block. It is not reentrant. A class extends it to keep the
- * lock word on the cache line of the fields that it guards.
+ * A lock for short sections that run no callbacks and never block. It is not reentrant. Release it in a {@code finally}
+ * block, since any call can throw an {@link Error}. A class extends it to keep the lock word on the cache line of the
+ * fields that it guards.
  */
 public class SpinLock {
     private static final VarHandle LOCKED = Handles.field(MethodHandles.lookup(), "locked", int.class);

@@ -1,6 +1,5 @@
 package dev.larder.internal.concurrent;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -17,7 +16,7 @@ final class SystemTime {
     private static final int BUSY_READS = 1024;
     private static final long BUSY_WINDOW_NANOS = 2_000_000;
 
-    private static final AtomicBoolean KEEPER_RUNS = new AtomicBoolean();
+    private static volatile boolean keeperRuns;
     private static volatile long kept = NOT_KEPT;
 
     // Races on these two only move the moment at which the keeper starts.
@@ -38,13 +37,25 @@ final class SystemTime {
     private static long exactAndCount() {
         long time = exact();
         if (++reads >= BUSY_READS) {
-            if (time - windowStart < BUSY_WINDOW_NANOS && KEEPER_RUNS.compareAndSet(false, true)) {
-                Background.execute(SystemTime::keep);
+            if (time - windowStart < BUSY_WINDOW_NANOS && claimKeeper()) {
+                try {
+                    Background.execute(SystemTime::keep);
+                } catch (VirtualMachineError noRoom) {
+                    keeperRuns = false;
+                }
             }
             reads = 0;
             windowStart = time;
         }
         return time;
+    }
+
+    private static synchronized boolean claimKeeper() {
+        boolean free = !keeperRuns;
+        if (free) {
+            keeperRuns = true;
+        }
+        return free;
     }
 
     private static void keep() {
@@ -55,7 +66,7 @@ final class SystemTime {
             }
         } finally {
             kept = NOT_KEPT;
-            KEEPER_RUNS.set(false);
+            keeperRuns = false;
         }
     }
 }

@@ -21,6 +21,10 @@ final class ThreadTokens {
     private static final int FIRST_LENT = 1 << 26;
     private static final Module JDK = Thread.class.getModule();
 
+    static {
+        Handles.initialize(Loan.class);
+    }
+
     private ThreadTokens() {}
 
     static int current() {

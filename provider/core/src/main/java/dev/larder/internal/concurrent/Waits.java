@@ -2,22 +2,27 @@ package dev.larder.internal.concurrent;
 
 import dev.larder.internal.store.StoreException;
 import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every wait that users' code can prolong: for a key, a load, a lease or a listener.
  *
- * <p>Waiting parks, so it pins no virtual thread. Each wait names the thread that it depends on, across all caches, and
- * one wait in a cycle is ended, so callbacks that wait for each other never hang. A waiter also looks again at growing
- * intervals, so a missed wake-up costs time and nothing else.
+ * <p>Waiting parks, so it pins no virtual thread, and a {@link ForkJoinPool} replaces a worker that waits. A wait
+ * can name the thread that it depends on, across all caches. One wait in a cycle of those is ended, so
+ * callbacks that wait for each other never hang.
+ *
+ * <p>Threads that wait for equal subjects stand in a line. The first also looks again at short intervals, so a missed
+ * wake-up costs time and nothing else, and it wakes the next when it leaves. The others look the more rarely the
+ * further back they joined, so thousands of them cost little. Those in one line should thus wait for the same thing.
  */
 public final class Waits {
     /** Thread tokens fit these bits. No thread has a token below 3, and no two live threads have the same. */
@@ -29,30 +34,23 @@ public final class Waits {
     public static final long UNLIMITED = Long.MAX_VALUE;
 
     private static final long FIRST_NAP = 1_000_000;
-    private static final long LONGEST_NAP = 64_000_000;
+    private static final long LONGEST_NAP = 32_000_000;
 
     /** An interrupt ends only a wait that lasts, so that brief contention does not fail an interrupted thread's call. */
     private static final long INTERRUPT_GRACE = 50_000_000;
 
+    /** The waits that name a blocker. */
     private static final ConcurrentMap<Integer, Wait> BY_THREAD = new ConcurrentHashMap<>();
 
-    /** Each set is touched only inside the map's compute methods. */
-    private static final ConcurrentMap<Object, Set<Thread>> BY_SUBJECT = new ConcurrentHashMap<>();
+    private enum Outcome {
+        DONE,
+        TIMED_OUT,
+        INTERRUPTED,
+        DEADLOCKED
+    }
 
-    /** A wait that gives way is ended first in a cycle, and without an error. */
-    private static final class Wait {
-        final int waiter = currentThread();
-        final IntSupplier blocker;
-        final boolean givesWay;
-
-        Wait(IntSupplier blocker, boolean givesWay) {
-            this.blocker = blocker;
-            this.givesWay = givesWay;
-        }
-
-        long rank() {
-            return (givesWay ? 1L << Integer.SIZE : 0) + waiter;
-        }
+    static {
+        Handles.initialize(Outcome.class);
     }
 
     private Waits() {}
@@ -67,114 +65,197 @@ public final class Waits {
      * @throws StoreException after an interrupt, or if the blocking thread waits for this one
      */
     public static void await(Object subject, IntSupplier blocker, BooleanSupplier done) {
-        park(subject, new Wait(blocker, false), done, UNLIMITED);
+        await(subject, blocker, done, UNLIMITED);
     }
 
-    /** As {@link #await}, but simply returns after an interrupt, or if the blocking thread waits for this one. */
+    /** As {@link #await(Object, IntSupplier, BooleanSupplier)}, but returns false once the time is up. */
+    public static boolean await(Object subject, IntSupplier blocker, BooleanSupplier done, long nanos) {
+        return isDone(new Wait(subject, blocker, false, done, nanos).run());
+    }
+
+    /** Waits until {@code done} holds, but simply returns after an interrupt or if the blocking thread waits for this one. */
     public static void awaitUnlessNeeded(Object subject, IntSupplier blocker, BooleanSupplier done) {
-        parkQuietly(subject, new Wait(blocker, true), done, UNLIMITED);
+        new Wait(subject, blocker, true, done, UNLIMITED).run();
     }
 
-    /** Waits until {@code done} holds or the time is up, and tells which. */
+    /**
+     * Waits until {@code done} holds or the time is up, and tells which.
+     *
+     * @throws StoreException after an interrupt
+     */
     public static boolean awaitAtMost(Object subject, BooleanSupplier done, long nanos) {
-        return park(subject, new Wait(() -> NOBODY, false), done, nanos);
+        return isDone(new Wait(subject, null, false, done, nanos).run());
     }
 
     /** As {@link #awaitAtMost}, for clean-up that has to go on after an interrupt. */
     public static boolean awaitQuietly(Object subject, BooleanSupplier done, long nanos) {
-        return parkQuietly(subject, new Wait(() -> NOBODY, false), done, nanos);
+        return new Wait(subject, null, false, done, nanos).run() == Outcome.DONE;
     }
 
-    private static boolean parkQuietly(Object subject, Wait wait, BooleanSupplier done, long nanos) {
-        try {
-            return park(subject, wait, done, nanos);
-        } catch (StoreException interrupted) {
-            return false;
+    private static boolean isDone(Outcome outcome) {
+        if (outcome == Outcome.INTERRUPTED) {
+            throw StoreException.failure(
+                    "was interrupted while it waited for another thread. Call again once the interrupt is handled.",
+                    new InterruptedException());
         }
+        if (outcome == Outcome.DEADLOCKED) {
+            throw StoreException.failure(
+                    "found callbacks on several threads that wait for each other's keys, and ended this call to free them."
+                            + " Let loaders, writers, processors and listeners use other keys in one order.",
+                    null);
+        }
+        return outcome == Outcome.DONE;
     }
 
+    /** Wakes the thread that has waited longest. */
     public static void wakeOne(Object subject) {
-        wake(subject, 1);
+        wake(subject, false);
     }
 
     public static void wakeAll(Object subject) {
-        wake(subject, Integer.MAX_VALUE);
+        wake(subject, true);
     }
 
-    private static void wake(Object subject, int most) {
-        List<Thread> sleepers = new ArrayList<>();
-        BY_SUBJECT.computeIfPresent(subject, (same, threads) -> {
-            for (Iterator<Thread> each = threads.iterator(); each.hasNext() && sleepers.size() < most; ) {
-                sleepers.add(each.next());
-            }
-            return threads;
-        });
-        sleepers.forEach(LockSupport::unpark);
-    }
-
-    private static boolean park(Object subject, Wait wait, BooleanSupplier done, long nanos) {
-        Thread self = Thread.currentThread();
-        BY_SUBJECT.compute(subject, (same, threads) -> {
-            Set<Thread> joined = threads == null ? new LinkedHashSet<>() : threads;
-            joined.add(self);
-            return joined;
-        });
-        BY_THREAD.put(wait.waiter, wait);
-        long start = System.nanoTime();
-        long interruptedAt = -1;
+    private static void wake(Object subject, boolean all) {
         try {
-            for (long nap = FIRST_NAP; !done.getAsBoolean(); nap = Math.min(2 * nap, LONGEST_NAP)) {
-                long waited = System.nanoTime() - start;
-                if (Thread.interrupted() && interruptedAt < 0) {
-                    interruptedAt = waited;
-                }
-                if (interruptedAt >= 0 && waited - interruptedAt > INTERRUPT_GRACE) {
-                    throw StoreException.failure(
-                            "was interrupted while it waited for another thread. Call again once the interrupt is handled.",
-                            new InterruptedException());
-                }
-                if (waited >= nanos || mustBreakCycle(wait)) {
-                    return false;
-                }
-                LockSupport.parkNanos(subject, Math.min(nap, nanos - waited));
-            }
-            return true;
-        } finally {
-            BY_THREAD.remove(wait.waiter);
-            BY_SUBJECT.computeIfPresent(subject, (same, threads) -> {
-                threads.remove(self);
-                return threads.isEmpty() ? null : threads;
-            });
-            if (interruptedAt >= 0) {
-                self.interrupt();
-            }
+            WaitLine.wake(subject, all);
+        } catch (VirtualMachineError noRoom) {
+            // The caller has more to release, and the first in line looks again by itself.
         }
     }
 
-    private static boolean mustBreakCycle(Wait wait) {
-        List<Wait> cycle = cycleThrough(wait);
-        // One look may mix moments. The same waits on a second look mean that none of these threads has moved.
-        if (cycle.isEmpty()
-                || cycle.stream().anyMatch(other -> other.rank() > wait.rank())
-                || !cycle.equals(cycleThrough(wait))) {
-            return false;
+    private static final class Wait extends WaitLine.Place implements ForkJoinPool.ManagedBlocker {
+        private final int token = currentThread();
+        private final Object subject;
+        private final @Nullable IntSupplier blocker;
+
+        /** Such a wait is the first to be ended in a cycle, because that fails no call. */
+        private final boolean givesWay;
+
+        private final BooleanSupplier done;
+        private final long nanos;
+        private final long start = System.nanoTime();
+        private long nap = FIRST_NAP;
+        private long interruptedAt = -1;
+        private @Nullable Outcome outcome;
+
+        Wait(Object subject, @Nullable IntSupplier blocker, boolean givesWay, BooleanSupplier done, long nanos) {
+            this.subject = subject;
+            this.blocker = blocker;
+            this.givesWay = givesWay;
+            this.done = done;
+            this.nanos = nanos;
         }
-        if (wait.givesWay) {
+
+        Outcome run() {
+            try {
+                join(subject);
+                if (blocker != null) {
+                    BY_THREAD.put(token, this);
+                }
+                // Most waits for a key end within one nap, and are not worth another thread to the pool.
+                lookAndNap();
+                if (outcome == null && thread instanceof ForkJoinWorkerThread) {
+                    blockInPool();
+                }
+                return finish();
+            } finally {
+                over = true;
+                try {
+                    if (interruptedAt >= 0) {
+                        thread.interrupt();
+                    }
+                    leave();
+                    BY_THREAD.remove(token, this);
+                } catch (VirtualMachineError noRoom) {
+                    // The caller may hold what it waited for by now, and would not know to release it.
+                }
+            }
+        }
+
+        private void blockInPool() {
+            try {
+                ForkJoinPool.managedBlock(this);
+            } catch (InterruptedException | RejectedExecutionException | OutOfMemoryError noSpareThread) {
+                // The pool is stopping or cannot grow. That is no reason to fail the call, which waits all the same.
+            }
+        }
+
+        @Override
+        public boolean isReleasable() {
+            return outcome != null;
+        }
+
+        @Override
+        public boolean block() {
+            finish();
             return true;
         }
-        throw StoreException.failure(
-                "found callbacks on several threads that wait for each other's keys, and ended this call to free them."
-                        + " Let loaders, writers, processors and listeners use other keys in one order.",
-                null);
-    }
 
-    private static List<Wait> cycleThrough(Wait start) {
-        List<Wait> path = new ArrayList<>();
-        Wait wait = start;
-        while (wait != null && !path.contains(wait)) {
-            path.add(wait);
-            wait = BY_THREAD.get(wait.blocker.getAsInt());
+        private Outcome finish() {
+            while (outcome == null) {
+                lookAndNap();
+            }
+            return outcome;
         }
-        return start.equals(wait) ? path : List.of();
+
+        private void lookAndNap() {
+            if (done.getAsBoolean()) {
+                outcome = Outcome.DONE;
+                return;
+            }
+            long waited = System.nanoTime() - start;
+            if (Thread.interrupted() && interruptedAt < 0) {
+                interruptedAt = waited;
+            }
+            if (interruptedAt >= 0 && waited - interruptedAt > INTERRUPT_GRACE) {
+                outcome = Outcome.INTERRUPTED;
+            } else if (waited >= nanos) {
+                outcome = Outcome.TIMED_OUT;
+            } else if (mustBreakCycle()) {
+                outcome = Outcome.DEADLOCKED;
+            } else {
+                LockSupport.parkNanos(subject, Math.min(nextNap(), nanos - waited));
+            }
+        }
+
+        private long nextNap() {
+            int distance = interruptedAt < 0 ? distance() : 0;
+            if (distance > 0) {
+                return distance * LONGEST_NAP;
+            }
+            long next = nap;
+            nap = Math.min(2 * nap, LONGEST_NAP);
+            return next;
+        }
+
+        /** The wait that closes a cycle sees it first, and wakes the one that has to end. */
+        private boolean mustBreakCycle() {
+            List<Wait> cycle = cycle();
+            Wait victim = this;
+            for (Wait other : cycle) {
+                victim = other.rank() > victim.rank() ? other : victim;
+            }
+            if (!equals(victim)) {
+                LockSupport.unpark(victim.thread);
+                return false;
+            }
+            // One look may mix moments. The same waits on a second look mean that none of these threads has moved.
+            return !cycle.isEmpty() && cycle.equals(cycle());
+        }
+
+        private long rank() {
+            return (givesWay ? 1L << Integer.SIZE : 0) + token;
+        }
+
+        private List<Wait> cycle() {
+            List<Wait> path = new ArrayList<>();
+            Wait wait = this;
+            while (wait != null && wait.blocker != null && !wait.over && !path.contains(wait)) {
+                path.add(wait);
+                wait = BY_THREAD.get(wait.blocker.getAsInt());
+            }
+            return equals(wait) ? path : List.of();
+        }
     }
 }
