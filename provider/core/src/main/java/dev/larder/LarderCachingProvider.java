@@ -2,6 +2,8 @@ package dev.larder;
 
 import dev.larder.internal.config.ManagerSettings;
 import dev.larder.internal.jcache.Managers;
+import dev.larder.internal.support.ContextLoader;
+import java.lang.ref.WeakReference;
 import java.net.URI;
 import java.util.Properties;
 import javax.cache.CacheManager;
@@ -12,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** The provider that {@code Caching.getCachingProvider()} finds. */
 public final class LarderCachingProvider implements CachingProvider {
     private final Managers managers = new Managers(this);
+
+    /** Weak, because {@link javax.cache.Caching} keeps a provider for as long as this very loader lives. */
+    private final WeakReference<ClassLoader> defaultLoader = new WeakReference<>(ContextLoader.orOwn());
 
     /** Creates a provider with no managers. Applications get theirs from {@link javax.cache.Caching}. */
     public LarderCachingProvider() {}
@@ -33,9 +38,15 @@ public final class LarderCachingProvider implements CachingProvider {
         return getCacheManager(null, null, null);
     }
 
+    /**
+     * {@return the context class loader of the thread that created this provider, or else Larder's own} {@link
+     * javax.cache.Caching} creates a provider for each context loader, so each application gets its own default
+     * manager, and one provider gives the same manager on every thread.
+     */
     @Override
     public ClassLoader getDefaultClassLoader() {
-        return getClass().getClassLoader();
+        ClassLoader loader = defaultLoader.get();
+        return loader == null ? ContextLoader.own() : loader;
     }
 
     @Override

@@ -25,6 +25,8 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
     private static final long serialVersionUID = 1L;
     private static final long UNSET = 0;
     private static final Duration DEFAULT_LOAD_TIMEOUT = Duration.ofMinutes(1);
+    private static final Factory<Expiry> DEFAULT_EXPIRY =
+            FactoryBuilder.factoryOf(Expiry.absolute(Duration.ofMinutes(10)));
 
     /** The bound on entries, or {@link #UNSET}. */
     private long maxEntries = UNSET;
@@ -65,9 +67,12 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
     /** The disk tier, or null for none. */
     private @Nullable DiskSettings disk;
 
-    /** Starts from JCache's defaults, with absolute expiry after 10 minutes. */
+    /** Whether the expiry is still the 10 minutes that nobody asked for. */
+    private boolean expiryIsDefault;
+
+    /** Starts from JCache's defaults, with absolute expiry after 10 minutes unless a configuration file gives one. */
     public LarderConfiguration() {
-        super.setExpiryPolicyFactory(FactoryBuilder.factoryOf(Expiry.absolute(Duration.ofMinutes(10))));
+        setExpiryPolicyFactory(DEFAULT_EXPIRY);
     }
 
     /**
@@ -77,7 +82,9 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
      */
     public LarderConfiguration(CompleteConfiguration<K, V> standard) {
         super(standard);
+        expiryIsDefault = isDefault(getExpiryPolicyFactory());
         if (standard instanceof LarderConfiguration<K, V> larder) {
+            expiryIsDefault = larder.expiryIsDefault;
             maxEntries = larder.maxEntries;
             maxBytes = larder.maxBytes;
             weigher = larder.weigher;
@@ -102,6 +109,16 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
      */
     public LarderConfiguration<K, V> setExpiry(Expiry expiry) {
         return setExpiryPolicyFactory(FactoryBuilder.factoryOf(Arguments.present(expiry, "expiry")));
+    }
+
+    /** {@return false while the expiry is the default of 10 minutes, which gives way to a configuration file} */
+    public boolean isExpirySet() {
+        return !expiryIsDefault;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // An equal policy that the application set is its choice.
+    private static boolean isDefault(@Nullable Object expiryFactory) {
+        return expiryFactory == DEFAULT_EXPIRY;
     }
 
     /**
@@ -184,6 +201,11 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
         return evictionPolicy == null ? EvictionPolicy.LRU : evictionPolicy;
     }
 
+    /** {@return false while the eviction policy is the default, which gives way to a configuration file} */
+    public boolean isEvictionPolicySet() {
+        return evictionPolicy != null;
+    }
+
     /**
      * Reloads entries before they expire. A read of an entry older than this starts one reload, while other readers get
      * the cached value. A failed reload keeps the entry until it expires, and is tried again.
@@ -218,6 +240,11 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
     /** {@return how long a load keeps other readers of its key waiting} */
     public Duration getLoadTimeout() {
         return loadTimeout == null ? DEFAULT_LOAD_TIMEOUT : loadTimeout;
+    }
+
+    /** {@return false while the load timeout is the default, which gives way to a configuration file} */
+    public boolean isLoadTimeoutSet() {
+        return loadTimeout != null;
     }
 
     /**
@@ -354,6 +381,7 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
     @Override
     public LarderConfiguration<K, V> setExpiryPolicyFactory(@Nullable Factory<? extends ExpiryPolicy> factory) {
         super.setExpiryPolicyFactory(factory);
+        expiryIsDefault = isDefault(factory);
         return this;
     }
 

@@ -1,8 +1,15 @@
 package dev.larder.internal.config;
 
+import dev.larder.Expiry;
 import dev.larder.LarderConfiguration;
+import dev.larder.internal.config.model.Declarations;
+import dev.larder.internal.config.model.Layer;
+import dev.larder.internal.config.model.Setting;
+import dev.larder.internal.config.source.Warnings;
+import dev.larder.internal.support.ContextLoader;
 import java.net.URI;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;
@@ -24,25 +31,34 @@ public final class ManagerSettings {
 
     private final List<Declarations> weakestFirst;
     private final Warnings warnings;
+    private final ClassLoader loader;
     private final Set<String> declared;
+
+    /** The caches that a file or a plain property declares, and not just a framework. */
+    private final Set<String> declaredByValue = new HashSet<>();
+
     private final OptionalLong memoryBudget;
     private final boolean createsMissingCaches;
     private final boolean separateManagers;
 
-    private ManagerSettings(List<Declarations> weakestFirst, Warnings warnings) {
+    private ManagerSettings(List<Declarations> weakestFirst, Warnings warnings, ClassLoader loader) {
+        this.loader = loader;
         this.weakestFirst = weakestFirst;
         this.warnings = warnings;
         Layer manager = new Layer();
         Set<String> names = new LinkedHashSet<>();
         for (Declarations source : weakestFirst) {
-            manager.cover(source.manager());
+            manager.overlay(source.manager());
             names.addAll(source.declared());
+            if (!source.isFromFramework()) {
+                declaredByValue.addAll(source.declared());
+            }
         }
         declared = Collections.unmodifiableSet(names);
         Long budget = manager.get(Setting.MEMORY_BUDGET);
         memoryBudget = budget == null ? OptionalLong.empty() : OptionalLong.of(budget);
-        createsMissingCaches = manager.get(Setting.CREATE_MISSING_CACHES, false);
-        separateManagers = manager.get(Setting.SEPARATE_MANAGERS, false);
+        createsMissingCaches = manager.is(Setting.CREATE_MISSING_CACHES);
+        separateManagers = manager.is(Setting.SEPARATE_MANAGERS);
         for (String name : declared) {
             settingsOf(name).check();
         }
@@ -55,7 +71,9 @@ public final class ManagerSettings {
      */
     public static ManagerSettings load(URI uri, ClassLoader loader, Properties properties) {
         Warnings warnings = new Warnings();
-        return new ManagerSettings(new Sources(loader, warnings).read(uri, properties), warnings);
+        // Larder's own loader may be a parent that sees neither the application's files nor the classes in them.
+        ClassLoader application = loader.equals(ContextLoader.own()) ? ContextLoader.orOwn() : loader;
+        return new ManagerSettings(new SettingsFinder(application, warnings).read(uri, properties), warnings, loader);
     }
 
     /** The bytes that this manager's unbounded caches share, if they do not share the JVM's budget. */
@@ -77,14 +95,25 @@ public final class ManagerSettings {
         return declared;
     }
 
-    /** A new configuration: the code's, with the files' settings wherever the code left a default. */
+    /**
+     * A new configuration: the code's, with the files' settings wherever the code left a default.
+     *
+     * @throws javax.cache.CacheException if the settings cannot hold together
+     */
     @SuppressWarnings("unchecked") // A file names classes, whose type arguments cannot be checked.
     public <K, V> LarderConfiguration<K, V> resolve(String name, @Nullable CompleteConfiguration<K, V> fromCode) {
         LarderConfiguration<K, V> configuration =
                 new LarderConfiguration<>(fromCode == null ? new MutableConfiguration<>() : fromCode);
-        if (!weakestFirst.isEmpty()) {
-            settingsOf(name).applyTo((LarderConfiguration<Object, Object>) configuration);
+        if (!configuration.isExpirySet() && TimestampsRegion.isNamed(name)) {
+            configuration.setExpiry(Expiry.never());
         }
+        boolean madeByFramework =
+                fromCode instanceof FrameworkSettings.OnDemand || (fromCode == null && declared.contains(name));
+        boolean copiesByDefault = !madeByFramework || declaredByValue.contains(name);
+        if (!weakestFirst.isEmpty() || !copiesByDefault) {
+            settingsOf(name).applyTo((LarderConfiguration<Object, Object>) configuration, copiesByDefault);
+        }
+        Conflicts.check(name, configuration, loader);
         return configuration;
     }
 

@@ -1,4 +1,4 @@
-/** Reads Larder's configuration file, and those of other providers, into one model. */
+/** Finds a manager's configuration files and properties, and combines them with the configuration from code. */
 @NullMarked
 package dev.larder.internal.config;
 

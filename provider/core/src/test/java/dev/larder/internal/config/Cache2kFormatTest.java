@@ -3,6 +3,7 @@ package dev.larder.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.Expiry;
 import dev.larder.LarderConfiguration;
 import java.time.Duration;
@@ -85,18 +86,41 @@ class Cache2kFormatTest extends Workspace {
 
     @Test
     void idleScanBecomesSlidingExpiry() {
-        assertThat(expiry(cacheOf("<idleScanTime>1h</idleScanTime>"))).isEqualTo(Expiry.sliding(Duration.ofHours(1)));
+        assertThat(expiry(cacheOf("<idleScanTime>1h</idleScanTime><entryCapacity>5</entryCapacity>")))
+                .isEqualTo(Expiry.sliding(Duration.ofHours(1)));
         assertThat(warnings).singleElement().asString().contains("idleScanTime");
     }
 
     @Test
+    void capacityThatCache2kWouldAssumeIsLoggedUnlessSomethingStatesABound() {
+        cacheOf("<entryCapacity>-1</entryCapacity>");
+        load("a.xml", "<cache2k/>").resolve("b", new LarderConfiguration<>().setMaxEntries(5));
+        assertThat(warnings).isEmpty();
+
+        cacheOf("");
+        assertThat(warnings).singleElement().asString().contains("\"a\"", "entryCapacity", "1,802");
+    }
+
+    @Test
+    void refreshAheadBecomesARefreshBeforeTheExpiry() {
+        var a = cacheOf(
+                "<refreshAhead>true</refreshAhead><expireAfterWrite>4m</expireAfterWrite><entryCapacity>5</entryCapacity>");
+
+        assertThat(a.getRefreshAfter()).hasValue(Duration.ofMinutes(3));
+        assertThat(expiry(a)).isEqualTo(Expiry.absolute(Duration.ofMinutes(4)));
+        assertThat(a.getEvictionPolicy()).isEqualTo(EvictionPolicy.ADAPTIVE);
+        assertThat(warnings).singleElement().asString().contains("refreshAhead becomes a refresh-after");
+    }
+
+    @Test
     void eachKeyThatIsLeftOutGetsOneWarning() {
-        cacheOf("<entryCapcity>5</entryCapcity><refreshAhead>true</refreshAhead><sharpExpiry>true</sharpExpiry>");
+        cacheOf(
+                "<entryCapcity>5</entryCapcity><timerLag>1s</timerLag><entryCapacity>5</entryCapacity><sharpExpiry>true</sharpExpiry>");
 
         assertThat(warnings)
                 .satisfiesExactlyInAnyOrder(
                         warning -> assertThat(warning).contains("line 2", "entryCapcity", "key is entryCapacity"),
-                        warning -> assertThat(warning).contains("refreshAhead has no effect"));
+                        warning -> assertThat(warning).contains("timerLag has no effect"));
     }
 
     @ParameterizedTest

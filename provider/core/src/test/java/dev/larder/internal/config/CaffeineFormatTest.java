@@ -3,11 +3,10 @@ package dev.larder.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.Expiry;
 import dev.larder.LarderConfiguration;
 import java.time.Duration;
-import java.util.List;
-import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import javax.cache.CacheException;
 import javax.cache.configuration.MutableConfiguration;
@@ -62,7 +61,7 @@ class CaffeineFormatTest extends Workspace {
     @Test
     void defaultExpiryThatTheCodesPolicyDisplacesIsReported() {
         var other = caffeine("default.policy.eager-expiration.after-write = 1m")
-                .resolve("other", new LarderConfiguration<>());
+                .resolve("other", new LarderConfiguration<>().setExpiry(Expiry.absolute(Duration.ofMinutes(10))));
 
         assertThat(expiry(other)).isEqualTo(Expiry.absolute(Duration.ofMinutes(10)));
         assertThat(warnings).singleElement().asString().contains("after-write", "\"other\"");
@@ -98,7 +97,10 @@ class CaffeineFormatTest extends Workspace {
             lazy-expiration { creation = 1m, update = 1m, access = null }  | absolute PT1M   | 0
             lazy-expiration { creation = 1m, update = 1m, access = 1m }    | sliding PT1M    | 0
             eager-expiration { after-write = 1m, after-access = 1h }       | absolute PT1M   | 0
-            eager-expiration { after-write = 1h, after-access = 1m }       | absolute PT1M   | 1
+            eager-expiration { after-write = 1h, after-access = 1m }       | sliding PT1M, at most PT1H | 0
+            lazy-expiration { creation = 1h, update = 1h, access = null }, eager-expiration.after-access = 1m | sliding PT1M, at most PT1H | 0
+            lazy-expiration { creation = 1m, update = 1m, access = 1m }, eager-expiration.after-write = 1h | sliding PT1M, at most PT1H | 0
+            lazy-expiration { creation = 1h, update = 2h, access = null }, eager-expiration.after-access = 1m | absolute PT1M | 1
             eager-expiration.after-write = 600                             | absolute PT0.6S | 1
             """)
     void expiryBecomesOneOfLardersPolicies(String policy, String expected, int warningCount) {
@@ -122,33 +124,6 @@ class CaffeineFormatTest extends Workspace {
     }
 
     @Test
-    void combinedExpiryNeverOutlastsEitherPart() {
-        Random random = new Random(1);
-        for (int round = 0; round < 2000; round++) {
-            PeerExpiry first = randomExpiry(random);
-            PeerExpiry second = randomExpiry(random);
-            List<PeerExpiry> policies = List.of(first, second, first.and(second));
-            long[] deadlines = policies.stream()
-                    .mapToLong(policy -> policy.creation().toSeconds())
-                    .toArray();
-            for (long now = 1; now < 30 && now < deadlines[2]; now++) {
-                assertThat(deadlines[2]).as("%s", policies).isLessThanOrEqualTo(Math.min(deadlines[0], deadlines[1]));
-                boolean isRead = random.nextBoolean();
-                for (int i = 0; i < deadlines.length; i++) {
-                    Duration time =
-                            isRead ? policies.get(i).access() : policies.get(i).update();
-                    deadlines[i] = time == null ? deadlines[i] : now + time.toSeconds();
-                }
-            }
-        }
-    }
-
-    private static PeerExpiry randomExpiry(Random random) {
-        Duration[] times = random.longs(3, 1, 20).mapToObj(Duration::ofSeconds).toArray(Duration[]::new);
-        return new PeerExpiry(times[0], random.nextBoolean() ? times[1] : null, random.nextBoolean() ? times[2] : null);
-    }
-
-    @Test
     void standardListenersLoadersAndWritersCarryOver() {
         var a = cache(caffeine("""
                 a {
@@ -167,8 +142,45 @@ class CaffeineFormatTest extends Workspace {
         assertThat(a.isReadThrough()).isTrue();
         assertThat(a.getCacheWriterFactory()).isNotNull();
         assertThat(a.isWriteThrough()).isFalse();
-        assertThat(expiry(a)).isEqualTo(Expiry.absolute(Duration.ofMinutes(1)));
-        assertThat(warnings).singleElement().asString().contains("refresh.after-write becomes an expiry");
+        assertThat(a.getRefreshAfter()).hasValue(Duration.ofMinutes(1));
+        assertThat(expiry(a)).isEqualTo(new EternalExpiryPolicy());
+        assertThat(warnings).isEmpty();
+    }
+
+    @Test
+    void refreshThatNeverComesDueIsOnlyAWarning() {
+        var a = cache(caffeine("""
+                a.read-through { enabled = true, loader = @Source }
+                a.policy { refresh.after-write = 1h, eager-expiration.after-write = 1m }
+                """.replace("@", Parts.PREFIX)), "a");
+
+        assertThat(a.getRefreshAfter()).isEmpty();
+        assertThat(warnings).singleElement().asString().contains("refresh.after-write is ignored", "PT1M");
+    }
+
+    @Test
+    void cachesAreAdaptiveAndThoseFromCodeTakeTheDefaultRefresh() {
+        ManagerSettings settings = caffeine("default.policy { maximum.size = 5, refresh.after-write = 1m }, a {}");
+        var other = settings.resolve("other", new MutableConfiguration<>());
+
+        assertThat(cache(settings, "a").getEvictionPolicy()).isEqualTo(EvictionPolicy.ADAPTIVE);
+        assertThat(other.getEvictionPolicy()).isEqualTo(EvictionPolicy.ADAPTIVE);
+        assertThat(other.getRefreshAfter()).hasValue(Duration.ofMinutes(1));
+    }
+
+    @Test
+    void emptyCacheBesideALongerNameExists() {
+        assertThat(caffeine("com.shop.Order {}\ncom.shop.Order.lines {}\nb = ${caffeine.jcache.default}\nb.c {}")
+                        .declaredCaches())
+                .containsExactlyInAnyOrder("com.shop.Order", "com.shop.Order.lines", "b", "b.c");
+    }
+
+    @Test
+    void missingClassInTheDefaultStopsOnlyCachesThatTakeIt() {
+        String missing = "default.value-type = com.shop.Absent\n";
+
+        assertThat(caffeine(missing + "a.value-type = String").declaredCaches()).containsExactly("a");
+        assertThatThrownBy(() -> caffeine(missing + "a {}")).hasMessageContaining("com.shop.Absent");
     }
 
     @Test

@@ -3,8 +3,10 @@ package dev.larder.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.larder.DiskSettings;
 import dev.larder.Expiry;
 import dev.larder.LarderConfiguration;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import javax.cache.CacheException;
@@ -61,7 +63,8 @@ class EhcacheFormatTest extends Workspace {
 
     @Test
     void templatesExpiryBeatsTheCodesAsInEhcache() {
-        var resolved = load("ehcache.xml", sample("ehcache.xml")).resolve("other", new LarderConfiguration<>());
+        var resolved = load("ehcache.xml", sample("ehcache.xml"))
+                .resolve("other", new LarderConfiguration<>().setExpiry(Expiry.never()));
 
         assertThat(expiry(resolved)).isEqualTo(Expiry.absolute(Duration.ofMinutes(2)));
     }
@@ -122,6 +125,91 @@ class EhcacheFormatTest extends Workspace {
     }
 
     @Test
+    void diskWithoutTheModuleNamesTheDependency() {
+        cacheOf("<resources><disk unit='MB'>5</disk></resources>");
+
+        assertThat(warnings).singleElement().asString().contains("dev.larder:larder-disk");
+    }
+
+    @Test
+    void diskBecomesTheDiskTierAndHeapThePartKeptInMemory() {
+        pretendDiskModule();
+        setSystemProperty("shop.home", "/srv/shop");
+        ManagerSettings settings = ehcache("""
+                <persistence directory='${shop.home}/cache'/>
+                <cache alias='a'><resources><heap>10</heap><disk unit='GB' persistent='true'>1</disk></resources></cache>
+                <cache-template name='t'><resources><heap unit='MB'>1</heap><disk unit='MB'>9</disk></resources></cache-template>
+                <cache alias='b' uses-template='t'/>
+                <cache alias='c'><heap>5</heap></cache>""");
+        Path directory = Path.of("/srv/shop/cache");
+
+        assertThat(cache(settings, "a").getDisk()).hasValue(DiskSettings.of(directory, 1 << 30));
+        assertThat(cache(settings, "a").getMaxEntries()).hasValue(10);
+        assertThat(cache(settings, "a").getMaxBytes()).isEmpty();
+        assertThat(cache(settings, "a").isStoreByValue()).isTrue();
+        assertThat(settings.isCappedByBudget("a")).isFalse();
+        assertThat(cache(settings, "b").getDisk())
+                .hasValue(DiskSettings.of(directory, 9 << 20).withPersistent(false));
+        assertThat(cache(settings, "b").getMaxBytes()).hasValue(1 << 20);
+        assertThat(cache(settings, "c").getDisk()).isEmpty();
+        assertThat(warnings).isEmpty();
+        assertThatThrownBy(() -> cacheOf("<resources><disk unit='MB'>5</disk></resources>"))
+                .hasMessageContaining("<persistence directory");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<default-serializers><serializer type='@'>x.Kryo</serializer></default-serializers><cache alias='a'><value-type>@</value-type>#</cache>",
+                "<cache alias='a'><key-type serializer='x.Kryo'>@</key-type>#</cache>",
+                "<cache alias='a'><value-type serializer='x.Kryo'>@</value-type>#</cache>",
+                "<cache-template name='t'><value-type serializer='x.Kryo'>@</value-type></cache-template><cache alias='a' uses-template='t'><value-type>@</value-type>#</cache>"
+            })
+    void serializerIsReplacedOnlyForASerializableType(String body) {
+        String offheap = body.replace("#", "<resources><offheap unit='MB'>5</offheap></resources>");
+        String unserializable = offheap.replace("@", Parts.NotSerializable.class.getName());
+
+        assertThat(cache(ehcache(offheap.replace("@", "java.util.Date")), "a").isStoreByValue())
+                .isTrue();
+        assertThat(warnings)
+                .anyMatch(warning -> warning.contains("needs Serializable"))
+                .noneMatch(warning -> warning.contains("remove it"));
+        assertThatThrownBy(() -> cache(ehcache(unserializable), "a"))
+                .hasMessageContainingAll("ehcache.xml, line 2", "NotSerializable", "store-by-value = false");
+
+        properties.setProperty("larder.caches.a.store-by-value", "false");
+        assertThat(cache(ehcache(unserializable), "a").isStoreByValue()).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<cache-template name='t'><value-type copier='org.ehcache.impl.copy.SerializingCopier'>Object</value-type></cache-template>",
+                "<cache-template name='t'><resources><offheap unit='MB'>5</offheap></resources></cache-template>",
+                "<cache-template name='t'/><default-copiers><copier type='java.lang.Object'>x.Copier</copier></default-copiers>"
+            })
+    void fileThatCopiesBeatsCodeThatStoresByReferenceAsInEhcache(String template) {
+        ManagerSettings settings = ehcache("<service><x:defaults default-template='t'/></service>" + template);
+
+        assertThat(settings.resolve("a", new MutableConfiguration<>().setStoreByValue(false))
+                        .isStoreByValue())
+                .isTrue();
+    }
+
+    @Test
+    void errorInATemplateForCodeWaitsForACacheThatUsesIt() {
+        ManagerSettings settings = ehcache("""
+                <service><x:defaults><x:cache name='a' template='t'/></x:defaults></service>
+                <cache-template name='t'><value-type>com.shop.Absent</value-type><heap>5</heap></cache-template>""");
+
+        assertThat(warnings).singleElement().asString().contains("com.shop.Absent");
+        assertThat(settings.resolve("b", new MutableConfiguration<>()).getMaxEntries())
+                .isEmpty();
+        assertThatThrownBy(() -> settings.resolve("a", new MutableConfiguration<>()))
+                .hasMessageContainingAll("\"a\"", "line 3", "com.shop.Absent");
+    }
+
+    @Test
     void sharedTierBoundsEachOfItsCaches() {
         ManagerSettings settings = ehcache("""
                 <shared-resources><heap>40</heap></shared-resources>
@@ -154,7 +242,7 @@ class EhcacheFormatTest extends Workspace {
     @Test
     void eachKeyThatIsLeftOutGetsOneWarning() {
         ehcache("""
-                <persistence directory='${java.io.tmpdir}'/>
+                <thread-pools/>
                 <cache-template name='t'><heep>5</heep></cache-template>
                 <cache-template name='unused'><loader-writer><class>x</class></loader-writer></cache-template>
                 <cache alias='a' uses-template='t' colour='red'/>
@@ -162,7 +250,7 @@ class EhcacheFormatTest extends Workspace {
 
         assertThat(warnings)
                 .satisfiesExactlyInAnyOrder(
-                        warning -> assertThat(warning).contains("line 2: config.persistence has no effect"),
+                        warning -> assertThat(warning).contains("line 2: config.thread-pools has no effect"),
                         warning -> assertThat(warning).contains("line 3: config.cache-template[t].heep", "key is heap"),
                         warning -> assertThat(warning).contains("line 5: config.cache[a].@colour"),
                         warning -> assertThat(warning).contains("line 6: config.cache[b].eviction-advisor"));
@@ -170,9 +258,10 @@ class EhcacheFormatTest extends Workspace {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            <resources><disk unit="MB" persistent="true">5</disk></resources> | Remove persistent
+            <resources><disk unit="MB" persistent="true">5</disk></resources> | dev.larder:larder-disk
             <resources><x:clustered-dedicated/></resources>                   | larder-redis
             <listeners><listener><class>x</class></listener></listeners>      | CacheEntryListener
+            <listeners><listener><events-to-fire-on>EVICTED</events-to-fire-on></listener></listeners> | RemovalListener
             <loader-writer><class>x</class></loader-writer>                   | CacheLoader
             <expiry><class>x</class></expiry>                                 | expiry.class
             <x:xa-store/>                                                     | transactions

@@ -3,12 +3,15 @@ package dev.larder.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.larder.DiskSettings;
+import dev.larder.EvictionPolicy;
 import dev.larder.Expiry;
 import dev.larder.LarderConfiguration;
 import dev.larder.LocalCacheSettings;
 import dev.larder.RedisSettings;
 import dev.larder.Ticker;
 import dev.larder.testing.MapSource;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import javax.cache.CacheException;
@@ -80,6 +83,42 @@ class LarderFormatTest extends Workspace {
     }
 
     @Test
+    void keysForLoadingRemovalDiskAndRedisAreRead() {
+        pretendDiskModule();
+        ManagerSettings settings = larder("""
+                caches.a {
+                  eviction-policy = Adaptive, refresh-after = 1m, load-timeout = 5s, not-found-timeout = 30s
+                  entry-timeout = @Everything, removal-listener = @Everything
+                  disk { directory = /var/cache/shop, max-bytes = 1GiB, persistent = false, sync = always }
+                }
+                caches.b.redis { uri = x, key-prefix = "shop:{}", values = JSON, credentials = @Token }
+                """.replace("@", Parts.PREFIX));
+
+        var a = cache(settings, "a");
+        assertThat(a.getEvictionPolicy()).isEqualTo(EvictionPolicy.ADAPTIVE);
+        assertThat(a.getRefreshAfter()).hasValue(Duration.ofMinutes(1));
+        assertThat(a.getLoadTimeout()).isEqualTo(Duration.ofSeconds(5));
+        assertThat(a.getNotFoundTimeout()).hasValue(Duration.ofSeconds(30));
+        assertThat(a.getEntryTimeout()).containsInstanceOf(Parts.Everything.class);
+        assertThat(a.getRemovalListener()).containsInstanceOf(Parts.Everything.class);
+        assertThat(a.getDisk())
+                .hasValue(DiskSettings.of(Path.of("/var/cache/shop"), 1 << 30)
+                        .withPersistent(false)
+                        .withSync(DiskSettings.Sync.ALWAYS));
+        RedisSettings redis = cache(settings, "b").getRedis().orElseThrow();
+        assertThat(redis.keyPrefix()).isEqualTo("shop:{}");
+        assertThat(redis.jsonValues()).isTrue();
+        assertThat(redis.credentials().create().user()).isEqualTo("shop");
+    }
+
+    @Test
+    void emptyBlockWithCommentsDeclaresItsCache() {
+        assertThat(larder("caches.a { # all by default }\n // really\n}\ncaches.a.b {}")
+                        .declaredCaches())
+                .containsExactly("a", "a.b");
+    }
+
+    @Test
     void loaderCanServeLoadAllAlone() {
         var a = cache(larder("caches.a { read-through = false, loader = " + Parts.PREFIX + "Source }"), "a");
 
@@ -100,6 +139,11 @@ class LarderFormatTest extends Workspace {
             { policy = sliding, time = 1h } | { time = 5s }                   | sliding PT5S
             { policy = sliding, time = 1h } | { policy = absolute }           | absolute PT1H
             { policy = sliding, time = 1h } | { policy = never }              | never
+            {}                              | { policy = sliding, at-most = 1h } | sliding PT10M, at most PT1H
+            {}                              | { at-most = 1h }                | absolute PT1H
+            { policy = sliding, at-most = 1h } | { time = 5s }                | sliding PT5S, at most PT1H
+            { policy = sliding, at-most = 1h } | { policy = absolute, time = 2h } | absolute PT2H
+            { policy = sliding, at-most = 1h } | { policy = never }           | never
             { policy = never }              | { time = 5s }                   | absolute PT5S
             { policy = never, time = 0s }   | { policy = sliding }            | sliding PT10M
             """)
@@ -145,6 +189,12 @@ class LarderFormatTest extends Workspace {
             com.shop.redis.Session.max-entries = 1                               | com.shop.redis.Session
             com.shop.statistics.Daily {}                                         | com.shop.statistics.Daily
             com.shop.Expiry.expiry.time = 1m                                     | com.shop.Expiry
+            com.shop.Order {}, com.shop.Order.lines {}                           | com.shop.Order com.shop.Order.lines
+            users.by-id.max-entries = 2, users { }                               | users users.by-id
+            a {}, a.b {}, a.b.c {}                                               | a a.b a.b.c
+            com { shop { Order {} } }                                            | com.shop.Order
+            com.bank.risk.max-bytes = 1M, com.bank.LocalCache.max-entries = 1    | com.bank.LocalCache com.bank.risk
+            "a{}" {}                                                             | a{}
             redis.max-entries = 1                                                | redis
             "a.B$C##NaturalId" {}                                                | a.B$C##NaturalId
             """)
@@ -162,6 +212,8 @@ class LarderFormatTest extends Workspace {
             caches.a.expirey.policy = never              | larder.caches.a.expirey                  | expiry
             caches.a.expiry.tim = 1m                     | larder.caches.a.expiry.tim               | time
             caches.a.local-cach.max-entries = 1          | larder.caches.a.local-cach               | local-cache
+            caches.a.localCache {}                       | larder.caches.a.localCache               | local-cache
+            caches.a.dsk.directory = x                   | larder.caches.a.dsk                      | disk
             caches.a.redis.url = x                       | larder.caches.a.redis.url                | uri
             caches.a.listeners = [{ clas = x }]          | larder.caches.a.listeners.0.clas         | class
             """)
@@ -180,7 +232,22 @@ class LarderFormatTest extends Workspace {
             max-entries = [1]                       | max-entries needs a single value
             max-bytes = 64 furlongs                 | max-bytes is "64 furlongs", but must be a size
             statistics = maybe                      | statistics is "maybe", but must be true or false
-            expiry = 10m                            | expiry must be a block
+            expiry = 10m                            | expiry must be a block of settings, as in expiry.time = 10m
+            ttl = 10m                               | says this as expiry.time = 10m
+            expire-after-write = 10m                | says this as expiry.time = 10m
+            expiry.ttl = 10m                        | says this as expiry.time = 10m
+            expireAfterAccess = 10m                 | says this as expiry { policy = sliding
+            maximum-size = 5                        | says this as max-entries
+            colour = red                            | is not a known key. The keys here are key-type,
+            eviction-policy = lfu                   | lru or adaptive
+            refresh-after = 0s                      | above zero
+            disk.max-bytes = 1G                     | disk needs a directory and a bound
+            disk { directory = d, sync = never }    | every-second or always
+            disk { directory = d, max-bytes = 1G }, store-by-value = false | cannot be off for a cache on disk
+            redis.uri = x, disk { directory = d, max-bytes = 1G } | disk cannot be set for a cache on Redis
+            redis.uri = x, eviction-policy = lru    | maxmemory-policy
+            redis { uri = x, values = xml }         | java or json
+            redis { uri = x, values = json, codec = y } | cannot be combined with values = json
             expiry.time = 600                       | time is "600", but must be a time with its unit
             expiry.time = 0s                        | time is "0s", but must be above zero
             expiry.time = -1s                       | time is "-1s"

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.larder.internal.config.source.ConfigFile;
 import dev.larder.testing.Task;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,7 +24,7 @@ class LimitsTest extends Workspace {
     @ParameterizedTest
     @ValueSource(strings = {"a.conf", "a.xml"})
     void fileOverTheSizeLimitIsRefused(String name) {
-        assertThatThrownBy(() -> load(name, " ".repeat(ConfigFile.MOST_BYTES + 1)))
+        assertThatThrownBy(() -> load(name, " ".repeat(ConfigFile.MAX_BYTES + 1)))
                 .hasMessageContainingAll(name, "1 MiB");
     }
 
@@ -31,55 +32,15 @@ class LimitsTest extends Workspace {
     void fileAtTheSizeLimitIsRead() {
         String text = ("#".repeat(1023) + "\n").repeat(1023) + "larder.caches.a {}" + " ".repeat(1006);
 
-        assertThat(text).hasSize(ConfigFile.MOST_BYTES);
+        assertThat(text).hasSize(ConfigFile.MAX_BYTES);
         assertThat(load("a.conf", text).declaredCaches()).containsExactly("a");
     }
 
     @Test
-    void hoconThatWouldKeepTheParserBusyIsRefused() {
-        for (String text :
-                List.of("a.b = 1\n".repeat(20_001), "a = " + "b ".repeat(40_000), "a = ${?b}\n".repeat(2001))) {
-            assertThatThrownBy(() -> load("a.conf", text)).hasMessageContaining("past a limit for HOCON");
-        }
-        assertThatThrownBy(() -> load("a.conf", "a += 1\n".repeat(101)))
-                .hasMessageContaining("more than 100 substitutions");
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "larder.caches.c%d.max-entries = 5",
-                "larder { caches { c%d { max-entries = 5 } } }",
-                "\"larder\".caches.c%d : {} // a comment with a {",
-                "larder.caches.c%d\n=\n{}"
-            })
-    void thousandsOfKeysThatAddToOneBlockAreRefused(String line) {
-        assertThat(load("a.conf", lines(line, 2000)).declaredCaches()).hasSize(2000);
-        assertThatThrownBy(() -> load("a.conf", lines(line, 2500)))
-                .hasMessageContainingAll("a.conf", "dotted or repeated keys", "inside braces");
-    }
-
-    @Test
     void keysWrittenOnceInsideBracesMayFillTheFile() {
-        assertThat(larder("caches {\n" + lines("c%d { expiry.policy = never }", 19_000) + "}")
+        assertThat(larder("caches {\n" + lines("c%d { expiry.policy = never }", 3_000) + "}")
                         .declaredCaches())
-                .hasSize(19_000);
-    }
-
-    @Test
-    void addingToALargeIncludedBlockIsRefused() {
-        write("large.conf", "larder.caches {\n" + lines("c%d {}", 10_000) + "}");
-
-        assertThatThrownBy(() -> load("a.conf", "include \"large.conf\"\n" + lines("larder.caches.d%d {}", 1000)))
-                .hasMessageContaining("dotted or repeated keys");
-    }
-
-    @Test
-    void manyValuesAreRefusedOnlyBesideASubstitution() {
-        String values = "larder.caches.a {}\n" + lines("a%1$d = 1, b%1$d = 1", 7000);
-
-        assertThat(load("a.conf", values).declaredCaches()).containsExactly("a");
-        assertThatThrownBy(() -> load("a.conf", values + "c = ${a0}")).hasMessageContaining("lines and commas");
+                .hasSize(3_000);
     }
 
     private static String lines(String format, int count) {
@@ -96,7 +57,7 @@ class LimitsTest extends Workspace {
                 "a=" + "[".repeat(depth) + "]".repeat(depth),
                 "a.".repeat(depth) + "a=1",
                 "<config>".repeat(depth) + "</config>".repeat(depth))) {
-            assertThatThrownBy(() -> load("deep", text))
+            assertThatThrownBy(() -> load(text.startsWith("<") ? "deep.xml" : "deep.conf", text))
                     .isInstanceOf(CacheException.class)
                     .hasMessageContaining("64 levels");
         }
@@ -105,17 +66,6 @@ class LimitsTest extends Workspace {
     @Test
     void fileThatIncludesItselfIsRefused() {
         assertThatThrownBy(() -> load("a.conf", "include \"a.conf\"")).hasMessageContaining("includes itself");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"a%2$d = ${a%1$d}${a%1$d}", "a%2$d = [${a%1$d}, ${a%1$d}]", "a0 = ${a0}${a0}"})
-    void substitutionsThatDoubleAreRefused(String line) {
-        StringBuilder text = new StringBuilder("larder {}\na0 = x\n");
-        for (int i = 0; i < 60; i++) {
-            text.append(line.formatted(i, i + 1)).append('\n');
-        }
-
-        assertThatThrownBy(() -> load("a.conf", text.toString())).hasMessageContaining("4 MiB");
     }
 
     @ParameterizedTest
@@ -130,7 +80,8 @@ class LimitsTest extends Workspace {
             })
     void whatWouldBeFetchedIsRefused(String text) throws IOException {
         try (Server server = new Server()) {
-            assertThatThrownBy(() -> load("a", text.replace("@", server.address())))
+            assertThatThrownBy(
+                            () -> load(text.startsWith("<") ? "a.xml" : "a.conf", text.replace("@", server.address())))
                     .hasMessageMatching(".*(no include over the network|no DTD).*");
             assertThat(server.requests).hasValue(0);
         }

@@ -3,6 +3,7 @@ package dev.larder.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.Expiry;
 import dev.larder.LarderConfiguration;
 import dev.larder.LocalCacheSettings;
@@ -60,6 +61,38 @@ class ManagerSettingsTest extends Workspace {
         assertThat(resolved.getMaxEntries()).hasValue(7);
         assertThat(expiry(resolved)).isEqualTo(Expiry.never());
         assertThat(resolved.isManagementEnabled()).isTrue();
+    }
+
+    @Test
+    void defaultsThatNobodySetLoseToTheFile() {
+        ManagerSettings settings =
+                larder("caches.a { expiry.time = 24h, eviction-policy = adaptive, load-timeout = 5s }");
+        var code = new LarderConfiguration<>().setMaxEntries(10);
+
+        assertThat(List.of(code, new LarderConfiguration<>(code), new MutableConfiguration<>(code)))
+                .allSatisfy(unset -> {
+                    var resolved = settings.resolve("a", unset);
+                    assertThat(expiry(resolved)).isEqualTo(Expiry.absolute(Duration.ofHours(24)));
+                    assertThat(resolved.getEvictionPolicy()).isEqualTo(EvictionPolicy.ADAPTIVE);
+                    assertThat(resolved.getLoadTimeout()).isEqualTo(Duration.ofSeconds(5));
+                });
+        assertThat(expiry(settings.resolve("b", code))).isEqualTo(Expiry.absolute(Duration.ofMinutes(10)));
+        assertThat(expiry(settings.resolve("default-update-timestamps-region", code)))
+                .isEqualTo(Expiry.never());
+
+        code.setExpiry(Expiry.absolute(Duration.ofMinutes(10)))
+                .setEvictionPolicy(EvictionPolicy.LRU)
+                .setLoadTimeout(Duration.ofMinutes(1));
+        assertThat(settings.resolve("a", code)).isEqualTo(code);
+    }
+
+    @Test
+    void localCacheFromCodeTakesWhatItLeftAtItsDefault() {
+        var code = new LarderConfiguration<>()
+                .setRedis(RedisSettings.of("x").withLocalCache(LocalCacheSettings.defaults()));
+        var resolved = larder("defaults.local-cache.max-entries = 7").resolve("a", code);
+
+        assertThat(resolved.getRedis().orElseThrow().localCache().maxEntries()).isEqualTo(7);
     }
 
     @Test

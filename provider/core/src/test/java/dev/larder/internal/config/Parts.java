@@ -1,6 +1,10 @@
 package dev.larder.internal.config;
 
 import dev.larder.Codec;
+import dev.larder.EntryTimeout;
+import dev.larder.RedisSettings;
+import dev.larder.RemovalCause;
+import dev.larder.RemovalListener;
 import dev.larder.Ticker;
 import dev.larder.Weigher;
 import dev.larder.testing.MapSource;
@@ -22,6 +26,8 @@ public final class Parts {
                     CacheEntryEventFilter<Object, Object>,
                     Weigher<Object, Object>,
                     Ticker,
+                    EntryTimeout<Object, Object>,
+                    RemovalListener<Object, Object>,
                     Codec {
         private static final long serialVersionUID = 1L;
 
@@ -37,6 +43,14 @@ public final class Parts {
         public long bytes(Object key, Object value) {
             return 1;
         }
+
+        @Override
+        public Duration of(Object key, Object value) {
+            return Duration.ofSeconds(1);
+        }
+
+        @Override
+        public void onRemoval(Object key, Object value, RemovalCause cause) {}
 
         @Override
         public long nanos() {
@@ -62,6 +76,17 @@ public final class Parts {
             return new MapSource<String, String>().with("key", "loaded");
         }
     }
+
+    public static final class Token implements Factory<RedisSettings.Credentials> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public RedisSettings.Credentials create() {
+            return new RedisSettings.Credentials("shop", "token");
+        }
+    }
+
+    public static final class NotSerializable {}
 
     public static final class OneHour implements Factory<ExpiryPolicy> {
         private static final long serialVersionUID = 1L;

@@ -3,6 +3,7 @@ package dev.larder.internal.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.larder.LarderConfiguration;
+import dev.larder.internal.config.model.DiskModule;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -82,6 +83,11 @@ abstract class Workspace {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Makes the settings find the disk module, which is enough for a cache that is resolved but not opened. */
+    void pretendDiskModule() {
+        write(DiskModule.SERVICE_FILE, "");
     }
 
     static String sample(String name) {

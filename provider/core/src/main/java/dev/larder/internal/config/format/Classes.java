@@ -1,5 +1,7 @@
-package dev.larder.internal.config;
+package dev.larder.internal.config.format;
 
+import dev.larder.internal.config.model.DiskModule;
+import dev.larder.internal.config.source.ConfigNode;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
@@ -13,8 +15,8 @@ import javax.cache.event.CacheEntryListener;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the classes that a file names, through the manager's class loader. None is initialised until it is used. */
-final class Classes {
-    private static final int LONGEST_NAME = 1000;
+public final class Classes {
+    private static final int MAX_NAME_LENGTH = 1000;
     private static final Map<String, Class<?>> PRIMITIVES = Map.of(
             "boolean", boolean.class,
             "byte", byte.class,
@@ -27,17 +29,21 @@ final class Classes {
 
     private final ClassLoader loader;
 
-    Classes(ClassLoader loader) {
+    public Classes(ClassLoader loader) {
         this.loader = loader;
     }
 
+    boolean hasDiskModule() {
+        return DiskModule.isPresent(loader);
+    }
+
     /** A type as Java source or the JVM writes it. A primitive gives its wrapper, since caches hold objects. */
-    Class<?> type(Node node) {
+    Class<?> type(ConfigNode node) {
         String name = node.text();
         String element = name;
         int dimensions = 0;
         try {
-            if (name.length() > LONGEST_NAME) {
+            if (name.length() > MAX_NAME_LENGTH) {
                 throw new ClassNotFoundException();
             }
             for (; element.endsWith("[]"); dimensions++) {
@@ -51,7 +57,7 @@ final class Classes {
         } catch (ClassNotFoundException | IllegalArgumentException | UnsupportedOperationException e) {
             throw node.badValue("the full name of a class that the manager's class loader can find");
         } catch (LinkageError e) {
-            throw node.error("names a class that cannot be loaded: " + Node.shown(e.toString()));
+            throw node.error("names a class that cannot be loaded: " + ConfigNode.forMessage(e.toString()));
         }
     }
 
@@ -67,7 +73,7 @@ final class Classes {
     }
 
     /** A factory of the named class, which is either a {@code role} or a {@link Factory} of one. */
-    <T> Factory<T> factory(Node node, Class<? super T> role) {
+    <T> Factory<T> factory(ConfigNode node, Class<? super T> role) {
         Class<?> type = type(node);
         if (!role.isAssignableFrom(type) && !Factory.class.isAssignableFrom(type)) {
             throw node.badValue("a class that implements " + role.getName() + ", or a Factory of one");
@@ -84,22 +90,22 @@ final class Classes {
     }
 
     /** A listener from its class name, or from a block that Larder and Caffeine write alike. */
-    CacheEntryListenerConfiguration<Object, Object> listener(Node node) {
-        if (node.is(Node.Kind.VALUE)) {
+    CacheEntryListenerConfiguration<Object, Object> listener(ConfigNode node) {
+        if (node.is(ConfigNode.Kind.VALUE)) {
             return new MutableCacheEntryListenerConfiguration<>(
                     factory(node, CacheEntryListener.class), null, false, false);
         }
-        Node filter = node.block().child("filter");
+        ConfigNode filter = node.block().child("filter");
         Factory<CacheEntryEventFilter<Object, Object>> filters =
-                filter == null || filter.is(Node.Kind.NULL) ? null : factory(filter, CacheEntryEventFilter.class);
+                filter == null || filter.is(ConfigNode.Kind.NULL) ? null : factory(filter, CacheEntryEventFilter.class);
         boolean oldValueRequired = isOn(node.child("old-value-required"));
         boolean synchronous = isOn(node.child("synchronous"));
         return new MutableCacheEntryListenerConfiguration<>(
                 factory(node.required("class"), CacheEntryListener.class), filters, oldValueRequired, synchronous);
     }
 
-    private static boolean isOn(@Nullable Node flag) {
-        return flag != null && Values.flag(flag);
+    private static boolean isOn(@Nullable ConfigNode flag) {
+        return flag != null && Scalars.flag(flag);
     }
 
     /** Unlike JCache's own class factory, this does not depend on the context class loader of the calling thread. */

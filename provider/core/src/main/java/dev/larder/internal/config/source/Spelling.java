@@ -1,26 +1,30 @@
-package dev.larder.internal.config;
+package dev.larder.internal.config.source;
 
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the key that a misspelt one was meant to be. */
-final class Spelling {
-    private static final int LONGEST_COMPARED = 40;
+public final class Spelling {
+    private static final int MAX_COMPARED_LENGTH = 40;
 
     private Spelling() {}
 
-    static String nearest(String word, Collection<String> valid) {
-        return Collections.min(valid, Comparator.comparingInt(candidate -> distance(word, candidate)));
+    /** The valid key that is closest to the word, or null if none is close. */
+    public static @Nullable String nearest(String word, Collection<String> valid) {
+        return valid.stream()
+                .filter(key -> resembles(word, key) || key.startsWith(word + "-"))
+                .min(Comparator.comparingInt(key -> distance(word, key)))
+                .orElse(null);
     }
 
-    /** Whether the word is the key, but for a slip of the fingers. */
-    static boolean resembles(String word, String key) {
+    /** Whether the word differs from the key by no more than a typing error. */
+    public static boolean resembles(String word, String key) {
         return distance(word, key) <= (key.length() > 5 ? 2 : 1);
     }
 
-    /** Levenshtein's distance, blind to letter case and to the way that words are joined. */
+    /** Levenshtein's distance, ignoring letter case, hyphens and underscores. */
     private static int distance(String first, String second) {
         String from = letters(first);
         String to = letters(second);
@@ -39,8 +43,9 @@ final class Spelling {
         return row[to.length()];
     }
 
-    private static String letters(String word) {
-        return word.substring(0, Math.min(word.length(), LONGEST_COMPARED))
+    /** The word in lower case, without hyphens and underscores. */
+    public static String letters(String word) {
+        return word.substring(0, Math.min(word.length(), MAX_COMPARED_LENGTH))
                 .toLowerCase(Locale.ROOT)
                 .replace("-", "")
                 .replace("_", "");

@@ -1,4 +1,4 @@
-package dev.larder.internal.config;
+package dev.larder.internal.config.source;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
  * <p>A node remembers whether it was read and which children were asked for. So a format has no list of its keys to
  * keep in step with its code: what is unread at the end is unknown, and the valid keys are those that were asked for.
  */
-final class Node {
-    static final int DEEPEST = 64;
+public final class ConfigNode {
+    public static final int MAX_DEPTH = 64;
 
-    private static final int LONGEST_SHOWN = 200;
+    private static final int MAX_SHOWN_LENGTH = 200;
     private static final Pattern PATH_PART = Pattern.compile("\"([^\"]*)\"|[^.]+");
 
-    enum Kind {
+    public enum Kind {
         BLOCK,
         LIST,
         VALUE,
@@ -32,89 +32,101 @@ final class Node {
         UNRESOLVED
     }
 
-    private final @Nullable Node parent;
+    private final @Nullable ConfigNode parent;
     private final String name;
     private final String place;
     private final int depth;
-    private final List<Node> children = new ArrayList<>(0);
-    private final Map<String, List<Node>> byName = new LinkedHashMap<>(0);
+    private final List<ConfigNode> children = new ArrayList<>(0);
+    private final Map<String, List<ConfigNode>> byName = new LinkedHashMap<>(0);
     private final Set<String> askedFor = new LinkedHashSet<>(0);
     private Kind kind = Kind.BLOCK;
     private String text = "";
     private boolean read;
+    private boolean writtenEmpty;
 
-    private Node(@Nullable Node parent, String name, String place) {
+    private ConfigNode(@Nullable ConfigNode parent, String name, String place) {
         this.parent = parent;
         this.name = name;
         this.place = place;
         this.depth = parent == null ? 0 : parent.depth + 1;
     }
 
-    static Node root(String place) {
-        return new Node(null, "", place);
+    public static ConfigNode root(String place) {
+        return new ConfigNode(null, "", place);
     }
 
-    Node add(String childName, String childPlace) {
-        if (depth == DEEPEST) {
+    public ConfigNode add(String childName, String childPlace) {
+        if (depth == MAX_DEPTH) {
             throw tooDeep(childPlace);
         }
-        Node child = new Node(this, childName, childPlace);
+        ConfigNode child = new ConfigNode(this, childName, childPlace);
         children.add(child);
         byName.computeIfAbsent(childName, unused -> new ArrayList<>(1)).add(child);
         return child;
     }
 
-    static CacheException tooDeep(String place) {
-        return new CacheException(place + ": settings are nested more than " + DEEPEST + " levels deep. Flatten them.");
+    public static CacheException tooDeep(String place) {
+        return new CacheException(
+                place + ": settings are nested more than " + MAX_DEPTH + " levels deep. Flatten them.");
     }
 
-    void become(Kind newKind, String newText) {
+    public void setValue(Kind newKind, String newText) {
         kind = newKind;
         text = newText.strip();
     }
 
-    String name() {
+    public void markWrittenEmpty() {
+        writtenEmpty = true;
+    }
+
+    /** Whether this block was written as {@code {}}, even if other lines add keys to it. */
+    public boolean wasWrittenEmpty() {
+        return writtenEmpty;
+    }
+
+    /** Whether this is an empty string or an empty block, which a property cannot tell apart. */
+    public boolean isBlank() {
+        return text.isEmpty() && children.isEmpty();
+    }
+
+    public String name() {
         return name;
     }
 
-    @Nullable
-    Node parent() {
+    public @Nullable ConfigNode parent() {
         return parent;
     }
 
-    boolean is(Kind wanted) {
+    public boolean is(Kind wanted) {
         return kind == wanted;
     }
 
-    boolean isWithin(Node ancestor) {
+    public boolean isWithin(ConfigNode ancestor) {
         return equals(ancestor) || (parent != null && parent.isWithin(ancestor));
     }
 
-    /** The children, none of which counts as read for it. */
-    List<Node> children() {
+    /** The children, without marking them as read. */
+    public List<ConfigNode> children() {
         return children;
     }
 
-    /** The last child of that name, which does not count as read for it. */
-    @Nullable
-    Node peek(String childName) {
-        List<Node> named = byName.get(childName);
+    /** The last child of that name, without marking it as read. */
+    public @Nullable ConfigNode peek(String childName) {
+        List<ConfigNode> named = byName.get(childName);
         return named == null ? null : named.get(named.size() - 1);
     }
 
     /** Reads the last child of that name. */
-    @Nullable
-    Node child(String childName) {
+    public @Nullable ConfigNode child(String childName) {
         requireResolved();
         askedFor.add(childName);
-        Node child = peek(childName);
+        ConfigNode child = peek(childName);
         return child == null ? null : child.markRead();
     }
 
     /** Reads the node at a dotted path. A null on the way stands for everything under it. */
-    @Nullable
-    Node at(String path) {
-        Node node = this;
+    public @Nullable ConfigNode at(String path) {
+        ConfigNode node = this;
         for (String part : split(path)) {
             if (node == null || node.is(Kind.NULL)) {
                 break;
@@ -124,8 +136,8 @@ final class Node {
         return node;
     }
 
-    Node required(String childName) {
-        Node child = child(childName);
+    public ConfigNode required(String childName) {
+        ConfigNode child = child(childName);
         if (child == null || child.is(Kind.NULL)) {
             throw children.stream()
                     .filter(other -> !other.read && Spelling.resembles(other.name, childName))
@@ -137,27 +149,27 @@ final class Node {
     }
 
     /** Reads every child of that name. */
-    List<Node> all(String childName) {
+    public List<ConfigNode> all(String childName) {
         askedFor.add(childName);
         return byName.getOrDefault(childName, List.of()).stream()
-                .map(Node::markRead)
+                .map(ConfigNode::markRead)
                 .toList();
     }
 
     /** Reads a list: HOCON's own, numbered properties, or a value with commas. */
-    List<Node> items() {
+    public List<ConfigNode> items() {
         requireResolved();
         if (kind == Kind.VALUE && children.isEmpty()) {
             Arrays.stream(text.split(",", -1))
                     .filter(item -> !item.isBlank())
                     .forEach(item ->
-                            add(Integer.toString(children.size()), place).become(Kind.VALUE, item));
+                            add(Integer.toString(children.size()), place).setValue(Kind.VALUE, item));
         }
-        children.forEach(Node::markRead);
+        children.forEach(ConfigNode::markRead);
         return children;
     }
 
-    Node block() {
+    public ConfigNode block() {
         requireResolved();
         if (kind != Kind.BLOCK) {
             throw error("must be a block of settings, not a single value or a list.");
@@ -165,7 +177,7 @@ final class Node {
         return this;
     }
 
-    String text() {
+    public String text() {
         requireResolved();
         if (kind != Kind.VALUE || text.isEmpty()) {
             throw error("needs a single value.");
@@ -175,78 +187,82 @@ final class Node {
 
     private void requireResolved() {
         if (kind == Kind.UNRESOLVED) {
-            throw error("uses " + shown(text) + ", which is not defined. Define it in the file, as a system property"
-                    + " or as an environment variable.");
+            throw error(
+                    "uses " + forMessage(text) + ", which is not defined. Define it in the file, as a system property"
+                            + " or as an environment variable.");
         }
     }
 
-    Node markRead() {
+    public ConfigNode markRead() {
         read = true;
         return this;
     }
 
-    /** Takes this node and all under it as dealt with. */
-    void skip() {
+    /** Marks this node and everything under it as read. */
+    public void skip() {
         read = true;
-        children.forEach(Node::skip);
+        children.forEach(ConfigNode::skip);
     }
 
     /** The outermost nodes under this one that nothing has read. */
-    List<Node> unread() {
-        List<Node> found = new ArrayList<>();
-        for (Node child : children) {
+    public List<ConfigNode> unread() {
+        List<ConfigNode> found = new ArrayList<>();
+        for (ConfigNode child : children) {
             found.addAll(child.read ? child.unread() : List.of(child));
         }
         return found;
     }
 
-    Set<String> keysAskedFor() {
+    public Set<String> keysAskedFor() {
         return askedFor;
     }
 
     /** Says why an unread node was not read, and what was probably meant. */
-    String whyUnread() {
+    public String whyUnread() {
         Set<String> valid = parent == null ? Set.of() : parent.askedFor;
         if (valid.contains(name)) {
             return "is given again further on, and only the last one counts.";
         }
-        return "is not a known key."
-                + (valid.isEmpty() ? "" : " The nearest valid key is " + Spelling.nearest(name, valid) + ".");
+        String nearest = Spelling.nearest(name, valid);
+        if (nearest != null) {
+            return "is not a known key. The nearest valid key is " + nearest + ".";
+        }
+        return "is not a known key." + (valid.isEmpty() ? "" : " The keys here are " + String.join(", ", valid) + ".");
     }
 
     /** A sentence about this node, which begins with its file, line and key. */
-    String say(String predicate) {
+    public String describe(String predicate) {
         return place + ": " + path() + " " + predicate;
     }
 
-    CacheException error(String predicate) {
-        return new CacheException(say(predicate));
+    public CacheException error(String predicate) {
+        return new CacheException(describe(predicate));
     }
 
-    CacheException badValue(String expected) {
-        return error("is \"" + shown(text) + "\", but must be " + expected + ".");
+    public CacheException badValue(String expected) {
+        return error("is \"" + forMessage(text) + "\", but must be " + expected + ".");
     }
 
     private String path() {
-        String label = name.contains(".") ? '"' + shown(name) + '"' : shown(name);
+        String label = name.contains(".") ? '"' + forMessage(name) + '"' : forMessage(name);
         for (String naming : List.of("@alias", "@name", "name")) {
-            Node alias = peek(naming);
+            ConfigNode alias = peek(naming);
             if (alias != null && alias.is(Kind.VALUE)) {
-                label += "[" + shown(alias.text) + "]";
+                label += "[" + forMessage(alias.text) + "]";
             }
         }
         return parent == null || parent.parent == null ? label : parent.path() + "." + label;
     }
 
     /** Text fit for a message: short, and without the part of a URI that may hold a password. */
-    static String shown(String text) {
+    public static String forMessage(String text) {
         int scheme = text.indexOf(":/");
-        int end = Math.min(scheme < 0 ? text.length() : scheme + 1, LONGEST_SHOWN);
+        int end = Math.min(scheme < 0 ? text.length() : scheme + 1, MAX_SHOWN_LENGTH);
         return end == text.length() ? text : text.substring(0, end) + "...";
     }
 
     /** Splits at the dots that are not in quotes. */
-    static List<String> split(String path) {
+    public static List<String> split(String path) {
         return PATH_PART
                 .matcher(path)
                 .results()

@@ -1,4 +1,4 @@
-package dev.larder.internal.config;
+package dev.larder.internal.config.source;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
@@ -12,6 +12,7 @@ import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigOrigin;
 import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigResolveOptions;
 import com.typesafe.config.ConfigSyntax;
 import com.typesafe.config.ConfigValue;
@@ -26,50 +27,58 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads HOCON into nodes through Typesafe Config, with includes that stay on this machine and within the limits. */
-final class Hocon {
-    private static final int MOST_FILES = 100;
-    private static final int MOST_LINES = 20_000;
-    private static final int LONGEST_LINE = 1 << 16;
-    private static final int MOST_SUBSTITUTIONS = 2000;
-    private static final int MOST_VALUES_TO_RESOLVE = 12_000;
-    private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\{|\\+=");
+public final class Hocon {
+    private static final int MAX_FILES = 100;
+    private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\{[^}]{1,500}}");
     private static final Pattern LOCAL_URL = Pattern.compile("(?i)(jar:)?(file|nested|vfs|jrt):(///|/)?(?![/\\\\]).*");
+
+    /** The parser merges {@code a {}} into {@code a.b {}} without a trace, so each empty block is given this key. */
+    private static final String WRITTEN_EMPTY = "<written empty>";
+
+    /** Matches strings and comments too, so that braces within them are passed over. */
+    private static final Pattern EMPTY_BLOCK =
+            Pattern.compile("\"\"\"(?s:.*?)\"{3,}+|\"(?:[^\"\\\\\n]++|\\\\.)*+\"|(?:#|//).*+"
+                    + "|(\\{)(?=(?:[\\s\\h]++|(?:#|//).*+)*+})");
 
     private final ClassLoader loader;
     private final Warnings warnings;
-    private final Merging merging = new Merging();
+    private final boolean filesAreShared;
     private int filesRead;
     private int bytesRead;
-    private long separators;
-    private boolean hasSubstitutions;
 
     /** Once set, the parser's messages are withheld, since they quote the text around a fault. */
     private boolean mayHoldPassword;
 
-    Hocon(ClassLoader loader, Warnings warnings) {
+    /** If other libraries read the files too, an include that Larder does not fetch is a warning and no error. */
+    public Hocon(ClassLoader loader, Warnings warnings, boolean filesAreShared) {
         this.loader = loader;
         this.warnings = warnings;
+        this.filesAreShared = filesAreShared;
     }
 
     /** Merges the files, of which the first wins. */
-    Node parse(List<ConfigFile> files) {
-        String name = files.get(0).name();
+    public ConfigNode parse(List<ConfigFile> files) {
+        String name = files.isEmpty() ? "System property" : files.get(0).name();
         try {
-            Config written = merge(files);
-            Config whole = systemProperties()
-                    .withFallback(written)
+            Config written = merge(files, filesAreShared);
+            Config system = systemProperties();
+            if (filesAreShared) {
+                // Caffeine needs no file: system properties are enough.
+                written = written.withFallback(system.withOnlyPath("caffeine.jcache"));
+            }
+            Config whole = system.withFallback(written)
                     .withFallback(caffeineDefaults(written.root().containsKey("caffeine")));
-            Expansion.check(whole.root(), name);
             ConfigObject resolved = whole.resolve(
                             ConfigResolveOptions.defaults().setAllowUnresolved(true))
                     .root();
-            Node root = Node.root(name);
+            ConfigNode root = ConfigNode.root(name);
             for (String key : written.root().keySet()) {
                 ConfigValue value = resolved.get(key);
                 if (value != null) {
@@ -78,26 +87,28 @@ final class Hocon {
             }
             return root;
         } catch (ConfigException e) {
-            throw invalid(e.origin() == null ? name : place(e.origin()), e);
+            throw invalid(e.origin() == null ? name : place(e.origin()), name, e);
         } catch (StackOverflowError e) {
             // The parser recurses, and has no limit of its own.
-            throw Node.tooDeep(name);
+            throw ConfigNode.tooDeep(name);
         }
     }
 
-    private CacheException invalid(String place, ConfigException cause) {
+    private CacheException invalid(String place, String fileName, ConfigException cause) {
+        String message = place + ": not valid HOCON. "
+                + (ConfigFile.hasKnownExtension(fileName) ? "" : "If this is XML, its name must end in .xml. ");
         if (mayHoldPassword) {
-            return new CacheException(place + ": not valid HOCON. Check the braces, quotes and substitutions here."
+            return new CacheException(message + "Check the braces, quotes and substitutions here."
                     + " A URI, or any text with one of $ : = , + # @ & * ? !, needs double quotes.");
         }
-        return new CacheException(place + ": not valid HOCON. " + cause.getMessage(), cause);
+        return new CacheException(message + cause.getMessage(), cause);
     }
 
     /** As everywhere in HOCON, these fill substitutions and override the file. Larder's own are a separate source. */
     private static Config systemProperties() {
         Properties others = new Properties();
         for (String name : System.getProperties().stringPropertyNames()) {
-            if (!(name + ".").startsWith(LarderFormat.PREFIX)) {
+            if (!(name + ".").startsWith("larder.")) {
                 others.put(name, System.getProperty(name, ""));
             }
         }
@@ -107,61 +118,53 @@ final class Hocon {
 
     /** Caffeine's jar defines this block, so its users' files may refer to it without defining it. */
     private static Config caffeineDefaults(boolean needed) {
-        return needed ? ConfigFactory.parseString("caffeine.jcache.default {}") : ConfigFactory.empty();
+        return needed
+                ? ConfigFactory.parseString(markEmptyBlocks("caffeine.jcache.default {}"))
+                : ConfigFactory.empty();
     }
 
-    private Config merge(List<ConfigFile> files) {
+    private Config merge(List<ConfigFile> files, boolean shared) {
         Config merged = ConfigFactory.empty();
         for (ConfigFile file : files) {
-            String text = file.text().replaceFirst("^\\uFEFF", "").lines().collect(Collectors.joining("\n"));
             bytesRead += file.size();
-            if (++filesRead > MOST_FILES || bytesRead > ConfigFile.MOST_BYTES) {
-                throw new CacheException(file.name() + " takes the configuration past " + MOST_FILES
-                        + " files or 1 MiB in all. Look for a file that includes itself.");
-            }
-            checkShape(file, text);
-            checkResolving(file, text);
-            merging.check(file, text);
-            mayHoldPassword |= text.contains("redis") || text.contains("://") || text.contains("@");
-            Config parsed = ConfigFactory.parseString(
-                    text,
-                    ConfigParseOptions.defaults()
-                            .setOriginDescription(file.name())
-                            .setSyntax(file.endsWith(".properties") ? ConfigSyntax.PROPERTIES : ConfigSyntax.CONF)
-                            .setIncluder(new Includer(file)));
-            // Larder's keys in a shared properties file may rely on a framework's profiles and placeholders.
-            merged = merged.withFallback(
-                    file.endsWith("application.properties") ? parsed.withOnlyPath("caffeine") : parsed);
+            merged = merged.withFallback(parseOne(file, shared));
         }
         return merged;
     }
 
-    /** The parser's time grows with the square of each of these, so they are counted before it starts. */
-    private static void checkShape(ConfigFile file, String text) {
-        if (text.lines().count() > MOST_LINES
-                || text.lines().anyMatch(line -> line.length() > LONGEST_LINE)
-                || SUBSTITUTION.matcher(text).results().count() > MOST_SUBSTITUTIONS) {
-            throw new CacheException(file.name() + " is past a limit for HOCON: " + MOST_LINES + " lines, "
-                    + LONGEST_LINE + " characters in a line, or " + MOST_SUBSTITUTIONS
-                    + " substitutions. Move what the caches have in common into defaults.");
+    private Config parseOne(ConfigFile file, boolean shared) {
+        ConfigParseOptions options = ConfigParseOptions.defaults().setOriginDescription(file.name());
+        if (shared && file.endsWith("application.properties")) {
+            // Larder's keys in such a file may rely on a framework's profiles and placeholders.
+            return ConfigFactory.parseProperties(file.properties("caffeine."), options);
         }
+        String text = file.text().lines().collect(Collectors.joining("\n"));
+        if (++filesRead > MAX_FILES || bytesRead > ConfigFile.MAX_BYTES) {
+            throw new CacheException(file.name() + " takes the configuration past " + MAX_FILES
+                    + " files or 1 MiB in all. Look for a file that includes itself.");
+        }
+        mayHoldPassword |= text.contains("redis") || text.contains("://") || text.contains("@");
+        return file.endsWith(".properties")
+                ? ConfigFactory.parseString(text, options.setSyntax(ConfigSyntax.PROPERTIES))
+                : ConfigFactory.parseString(
+                        markEmptyBlocks(text),
+                        options.setSyntax(ConfigSyntax.CONF).setIncluder(new Includer(file)));
     }
 
-    /** To fill in even one substitution, the library may copy a table for each value of the configuration. */
-    private void checkResolving(ConfigFile file, String text) {
-        separators += text.chars().filter(c -> c == '\n' || c == ',').count();
-        hasSubstitutions |=
-                !file.endsWith(".properties") && SUBSTITUTION.matcher(text).find();
-        if (hasSubstitutions && separators > MOST_VALUES_TO_RESOLVE) {
-            throw new CacheException(file.name() + " is past a limit for HOCON: a configuration with substitutions may"
-                    + " have " + MOST_VALUES_TO_RESOLVE + " lines and commas in all. Use defaults in their place.");
-        }
+    private static String markEmptyBlocks(String text) {
+        return EMPTY_BLOCK
+                .matcher(text)
+                .replaceAll(match -> match.group(1) == null ? "$0" : "{\"" + WRITTEN_EMPTY + "\":1 ");
     }
 
-    private static void add(Node parent, String name, ConfigValue value) {
-        Node node = parent.add(name, place(value.origin()));
-        if (Expansion.isPending(value)) {
-            node.become(Node.Kind.UNRESOLVED, String.join(" or ", Expansion.substitutions(value)));
+    private static void add(ConfigNode parent, String name, ConfigValue value) {
+        if (name.equals(WRITTEN_EMPTY)) {
+            parent.markWrittenEmpty();
+            return;
+        }
+        ConfigNode node = parent.add(name, place(value.origin()));
+        if (isUnresolved(value)) {
+            node.setValue(ConfigNode.Kind.UNRESOLVED, substitutionsIn(value));
         } else if (value instanceof ConfigObject block) {
             // The library's entrySet hashes whole values, and is quadratic in keys that share a hash code.
             List<Map.Entry<String, ConfigValue>> entries = new ArrayList<>();
@@ -171,14 +174,37 @@ final class Hocon {
                     .thenComparing(Map.Entry::getKey));
             entries.forEach(entry -> add(node, entry.getKey(), entry.getValue()));
         } else if (value instanceof ConfigList list) {
-            node.become(Node.Kind.LIST, "");
+            node.setValue(ConfigNode.Kind.LIST, "");
             list.forEach(item -> add(node, Integer.toString(node.children().size()), item));
         } else if (value.valueType() == ConfigValueType.NULL) {
-            node.become(Node.Kind.NULL, "");
+            node.setValue(ConfigNode.Kind.NULL, "");
         } else {
             // This gives a number as it was written.
-            node.become(Node.Kind.VALUE, value.atKey("value").getString("value"));
+            node.setValue(ConfigNode.Kind.VALUE, value.atKey("value").getString("value"));
         }
+    }
+
+    /** Whether the value's very type waits on a substitution. The library tells that only by throwing. */
+    @SuppressWarnings("ReturnValueIgnored")
+    private static boolean isUnresolved(ConfigValue value) {
+        try {
+            value.valueType();
+            if (value instanceof ConfigObject block) {
+                block.size();
+            }
+            return false;
+        } catch (ConfigException.NotResolved e) {
+            return true;
+        }
+    }
+
+    private static String substitutionsIn(ConfigValue unresolved) {
+        return SUBSTITUTION
+                .matcher(unresolved.render(ConfigRenderOptions.concise()))
+                .results()
+                .map(MatchResult::group)
+                .distinct()
+                .collect(Collectors.joining(" or "));
     }
 
     private static String place(ConfigOrigin origin) {
@@ -240,7 +266,7 @@ final class Hocon {
                 }
                 warnings.log(message + " It is ignored.");
             }
-            return merge(files).root();
+            return merge(files, false).root();
         }
 
         private List<ConfigFile> local(@Nullable URL base, String name) {
@@ -254,8 +280,13 @@ final class Hocon {
             boolean inContainer = url.getProtocol().equals(including.url().getProtocol())
                     && !url.getProtocol().matches("https?|ftp|file|jar");
             if (!inContainer && !LOCAL_URL.matcher(url.toString()).matches()) {
-                throw new CacheException(including.name() + " includes " + ConfigFile.describe(url.toString())
-                        + ", but Larder fetches no include over the network. Include a local file or a resource.");
+                String message = including.name() + " includes " + ConfigFile.describe(url.toString())
+                        + ", but Larder fetches no include over the network.";
+                if (!filesAreShared) {
+                    throw new CacheException(message + " Include a local file or a resource.");
+                }
+                warnings.log(message + " Any cache settings in it are ignored.");
+                return List.of();
             }
             ConfigFile file = ConfigFile.at(url);
             return file == null ? List.of() : List.of(file);

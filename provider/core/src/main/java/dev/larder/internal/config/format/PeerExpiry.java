@@ -1,6 +1,9 @@
-package dev.larder.internal.config;
+package dev.larder.internal.config.format;
 
 import dev.larder.Expiry;
+import dev.larder.internal.config.model.Layer;
+import dev.larder.internal.config.model.Setting;
+import dev.larder.internal.config.source.ConfigNode;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Objects;
@@ -10,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Expiry as a peer's file gives it: the time that an entry has left after each kind of use. Null leaves the deadline as
- * it is, zero ends the entry at once, and {@link Values#FOREVER} lifts the deadline.
+ * it is, zero ends the entry at once, and {@link Scalars#FOREVER} lifts the deadline.
  */
 record PeerExpiry(
         Duration creation,
         @Nullable Duration update,
         @Nullable Duration access) implements ExpiryPolicy, Serializable {
-    static final PeerExpiry NEVER = afterUse(Values.FOREVER);
+    static final PeerExpiry NEVER = afterUse(Scalars.FOREVER);
 
     static PeerExpiry afterWrite(Duration time) {
-        return time.equals(Values.FOREVER) ? NEVER : new PeerExpiry(time, time, null);
+        return time.equals(Scalars.FOREVER) ? NEVER : new PeerExpiry(time, time, null);
     }
 
     static PeerExpiry afterUse(Duration time) {
@@ -31,11 +34,11 @@ record PeerExpiry(
      * leaves that alone the other cannot move it, and its time has to count from the step before.
      */
     PeerExpiry and(PeerExpiry other) {
-        Duration eitherAccess = shorter(access, other.access, Values.FOREVER);
-        Duration eitherUpdate = shorter(update, other.update, Values.FOREVER);
+        Duration eitherAccess = shorter(access, other.access, Scalars.FOREVER);
+        Duration eitherUpdate = shorter(update, other.update, Scalars.FOREVER);
         boolean readsCount = access != null && other.access != null;
         boolean updatesCount = update != null && other.update != null;
-        Duration cap = shorter(readsCount ? null : eitherAccess, updatesCount ? null : eitherUpdate, Values.FOREVER);
+        Duration cap = shorter(readsCount ? null : eitherAccess, updatesCount ? null : eitherUpdate, Scalars.FOREVER);
         return new PeerExpiry(
                 shorter(creation, other.creation, cap),
                 updatesCount ? shorter(eitherUpdate, null, cap) : null,
@@ -48,12 +51,12 @@ record PeerExpiry(
     }
 
     /** States this as one of Larder's three policies if it is one, since those are the fastest. */
-    void storeIn(Layer settings, Setting.@Nullable Rivalry rivalry, Node source) {
+    void storeIn(Layer settings, Setting.@Nullable Precedence precedence, ConfigNode source) {
         settings.clear(Setting.EXPIRY, source);
-        settings.set(Setting.EXPIRY_RIVALRY, rivalry, source);
+        settings.set(Setting.EXPIRY_PRECEDENCE, precedence, source);
         if (isNever()) {
             settings.set(Setting.EXPIRY_KIND, Expiry.Kind.NEVER, source);
-        } else if (!creation.isZero() && creation.equals(update) && (access == null || creation.equals(access))) {
+        } else if (!creation.isZero() && (isAbsolute() || isSliding())) {
             settings.set(Setting.EXPIRY_KIND, access == null ? Expiry.Kind.ABSOLUTE : Expiry.Kind.SLIDING, source);
             settings.set(Setting.EXPIRY_TIME, creation, source);
         } else {
@@ -61,8 +64,18 @@ record PeerExpiry(
         }
     }
 
+    /** Whether only writes restart the clock, and all by the same time. */
+    boolean isAbsolute() {
+        return creation.equals(update) && access == null;
+    }
+
+    /** Whether every use restarts the clock by the same time. */
+    boolean isSliding() {
+        return creation.equals(update) && creation.equals(access);
+    }
+
     boolean isNever() {
-        return shorter(update, access, creation).equals(Values.FOREVER);
+        return shorter(update, access, creation).equals(Scalars.FOREVER);
     }
 
     @Override

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SourcesTest extends Workspace {
+class SettingsFinderTest extends Workspace {
     private static final String ONE_CACHE = "larder.caches.found {}";
 
     @Test
@@ -92,8 +92,10 @@ class SourcesTest extends Workspace {
     }
 
     @Test
-    void formatIsToldByContentWhateverTheName() {
-        assertThat(load("caches", sample("ehcache.xml")).declaredCaches()).contains("plain");
+    void formatIsToldByTheExtension() {
+        assertThat(load("a.XML", sample("ehcache.xml")).declaredCaches()).contains("plain");
+        assertThat(load("caches", ONE_CACHE).declaredCaches()).containsExactly("found");
+        assertThatThrownBy(() -> load("caches", sample("ehcache.xml"))).hasMessageContaining("must end in .xml");
         assertThat(load("a.json", "{\"larder\": {\"caches\": {\"a\": {}}}}").declaredCaches())
                 .containsExactly("a");
         assertThat(load("a.properties", "larder.caches.a.expiry.time=5m").declaredCaches())
@@ -171,6 +173,68 @@ class SourcesTest extends Workspace {
     }
 
     @Test
+    void caffeinesSystemPropertiesNeedNoFile() {
+        setSystemProperty("caffeine.jcache.default.policy.maximum.size", "10");
+        setSystemProperty("caffeine.jcache.a.policy.maximum.size", "3");
+        assertThat(cache(loadDefault(), "other").getMaxEntries()).hasValue(10);
+
+        write("application.conf", "server.port = 80");
+        assertThat(cache(loadDefault(), "other").getMaxEntries()).hasValue(10);
+        assertThat(cache(loadDefault(), "a").getMaxEntries()).hasValue(3);
+    }
+
+    @Test
+    void caffeineIsFoundInJsonInReferenceFilesAndAtAUrl() {
+        write("reference.conf", "caffeine.jcache { a.policy.maximum.size = 1, b.policy.maximum.size = 2 }");
+        write("application.json", """
+                {"caffeine": {"jcache": {"a": {"policy": {"maximum": {"size": 3}}}}}}""");
+        assertThat(cache(loadDefault(), "a").getMaxEntries()).hasValue(3);
+        assertThat(cache(loadDefault(), "b").getMaxEntries()).hasValue(2);
+
+        setSystemProperty(
+                "config.url", write("other.conf", "caffeine.jcache.c {}").toString());
+        assertThat(loadDefault().declaredCaches()).containsExactlyInAnyOrder("a", "b", "c");
+    }
+
+    @Test
+    void referenceFileOfCaffeinesOwnJarIsPassedOver() {
+        write("reference.conf", "caffeine.jcache.a {}");
+        write("com/github/benmanes/caffeine/jcache/CacheProxy.class", "");
+
+        assertThat(loadDefault().declaredCaches()).isEmpty();
+    }
+
+    @Test
+    void sharedFileThatMayHoldSettingsMustParse() {
+        write("application.conf", "include \"caches\"\nserver { port = ");
+
+        assertThatThrownBy(this::loadDefault).hasMessageContaining("application.conf, line");
+    }
+
+    @Test
+    void sharedPropertiesFileMayHaveAnyEncoding() {
+        write("application.properties", "name=bücher\ncaffeine.jcache.a.policy.maximum.size=3".getBytes(ISO_8859_1));
+
+        assertThat(cache(loadDefault(), "a").getMaxEntries()).hasValue(3);
+    }
+
+    @Test
+    void ehcachesPropertyGivesTheDefaultManagerItsFile() {
+        String property = "ehcache.jsr107.config.default";
+        setSystemProperty(
+                property, write("a.xml", "<config><cache alias='a'/></config>").toString());
+        write("larder.conf", ONE_CACHE);
+        assertThat(loadDefault().declaredCaches()).containsExactly("a", "found");
+        assertThat(load(URI.create("other")).declaredCaches()).containsExactly("found");
+
+        properties.put(property, write("b.xml", "<config><cache alias='b'/></config>"));
+        assertThat(loadDefault().declaredCaches()).containsExactly("b", "found");
+
+        properties.put(property, "classpath:absent.xml");
+        assertThatThrownBy(this::loadDefault).hasMessageContainingAll(property, "absent.xml");
+    }
+
+    @Test
     void includesAndSubstitutionsWork() {
         write("in/beside.conf", "size = 5");
         write("resource.conf", "larder.defaults.statistics = true");
@@ -227,7 +291,7 @@ class SourcesTest extends Workspace {
         }
 
         assertThat(asked)
-                .contains(Sources.class.getName())
+                .contains(SettingsFinder.class.getName())
                 .noneMatch(name -> name.matches("(com.typesafe|javax.xml|org.xml|java.lang.invoke).*"));
     }
 }

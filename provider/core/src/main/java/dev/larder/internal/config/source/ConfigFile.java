@@ -1,4 +1,4 @@
-package dev.larder.internal.config;
+package dev.larder.internal.config.source;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -7,6 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
 import java.net.URL;
 import java.net.URLConnection;
 import java.nio.ByteBuffer;
@@ -16,14 +17,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Properties;
 import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes behind a URL, which need not be a file of the file system. */
-final class ConfigFile {
-    static final int MOST_BYTES = 1 << 20;
+public final class ConfigFile {
+    public static final int MAX_BYTES = 1 << 20;
 
-    private static final int PATIENCE_MILLIS = 10_000;
+    private static final int TIMEOUT_MILLIS = 10_000;
 
     private final URL url;
 
@@ -36,15 +38,15 @@ final class ConfigFile {
     }
 
     /** Null if there is no such file. */
-    static @Nullable ConfigFile at(URL url) {
+    public static @Nullable ConfigFile at(URL url) {
         try {
             URLConnection connection = url.openConnection();
             // A cached connection would keep a jar open for the life of the JVM.
             connection.setUseCaches(false);
-            connection.setConnectTimeout(PATIENCE_MILLIS);
-            connection.setReadTimeout(PATIENCE_MILLIS);
+            connection.setConnectTimeout(TIMEOUT_MILLIS);
+            connection.setReadTimeout(TIMEOUT_MILLIS);
             try (InputStream in = connection.getInputStream()) {
-                return new ConfigFile(url, in.readNBytes(MOST_BYTES + 1));
+                return new ConfigFile(url, in.readNBytes(MAX_BYTES + 1));
             }
         } catch (FileNotFoundException | NoSuchFileException e) {
             return null;
@@ -56,7 +58,7 @@ final class ConfigFile {
     }
 
     /** Every resource of that name, in the order of the class path. */
-    static List<ConfigFile> resources(ClassLoader loader, String name) {
+    public static List<ConfigFile> resources(ClassLoader loader, String name) {
         int start = 0;
         while (name.startsWith("/", start)) {
             start++;
@@ -75,7 +77,7 @@ final class ConfigFile {
         return files;
     }
 
-    static boolean hasKnownExtension(String path) {
+    public static boolean hasKnownExtension(String path) {
         String name = path.toLowerCase(Locale.ROOT);
         return name.endsWith(".conf")
                 || name.endsWith(".xml")
@@ -84,53 +86,66 @@ final class ConfigFile {
     }
 
     /** A location without its user, password and query. */
-    static String describe(String location) {
+    public static String describe(String location) {
         return location.replaceFirst("(?s)\\?.*", "").replaceFirst("//[^/]*@", "//");
     }
 
-    URL url() {
+    public URL url() {
         return url;
     }
 
-    String name() {
+    public String name() {
         return describe(url.toString());
     }
 
-    static String place(String fileName, int line) {
+    public static String place(String fileName, int line) {
         return line > 0 ? fileName + ", line " + line : fileName;
     }
 
-    boolean endsWith(String suffix) {
+    public boolean endsWith(String suffix) {
         return url.getPath().toLowerCase(Locale.ROOT).endsWith(suffix);
     }
 
-    boolean isXml() {
-        return endsWith(".xml") || new String(bytes, UTF_8).matches("(?s)[\\s\\uFEFF]*+<.*");
-    }
-
-    /** Whether the ASCII word occurs, which tells cheaply that a file belongs to another library alone. */
-    boolean mentions(String word) {
+    /** Whether the ASCII word occurs, which is much cheaper to find out than to parse the file. */
+    public boolean mentions(String word) {
         return new String(bytes, ISO_8859_1).contains(word);
     }
 
-    int size() {
+    /** The properties whose names have this prefix. What the others hold, and in which encoding, does not matter. */
+    public Properties properties(String prefix) {
+        Properties properties = new Properties();
+        try {
+            properties.load(new StringReader(withoutByteOrderMark(new String(whole(), UTF_8))));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new CacheException(name() + " is not a valid properties file. " + e.getMessage(), e);
+        }
+        properties.keySet().removeIf(key -> !key.toString().startsWith(prefix));
+        return properties;
+    }
+
+    private static String withoutByteOrderMark(String text) {
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
+    public int size() {
         return bytes.length;
     }
 
-    InputStream stream() {
+    public InputStream stream() {
         return new ByteArrayInputStream(whole());
     }
 
-    String text() {
+    public String text() {
         try {
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(whole())).toString();
+            return withoutByteOrderMark(
+                    UTF_8.newDecoder().decode(ByteBuffer.wrap(whole())).toString());
         } catch (CharacterCodingException e) {
             throw new CacheException(name() + " is not UTF-8 text. Save it as UTF-8.", e);
         }
     }
 
     private byte[] whole() {
-        if (bytes.length > MOST_BYTES) {
+        if (bytes.length > MAX_BYTES) {
             throw new CacheException(name() + " is larger than 1 MiB, the limit for a configuration file."
                     + " Move what the caches have in common into defaults.");
         }

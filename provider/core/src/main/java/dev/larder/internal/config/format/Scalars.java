@@ -1,16 +1,21 @@
-package dev.larder.internal.config;
+package dev.larder.internal.config.format;
 
+import dev.larder.internal.config.source.ConfigNode;
+import dev.larder.internal.config.source.Spelling;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads flags, counts, times and sizes, in any letter case. Amounts too large for a {@code long} saturate. */
-final class Values {
+final class Scalars {
     /** The longest time, which stands for "never". */
     static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
 
@@ -20,7 +25,7 @@ final class Values {
     private static final Pattern BYTE_UNIT = Pattern.compile(
             "([kmgtp])(?:(b)|ib?)?|(kilo|mega|giga|tera|peta)bytes?|(?:kibi|mebi|gibi|tebi|pebi)bytes?");
 
-    private Values() {}
+    private Scalars() {}
 
     /** A number that is not negative, and the letters after it as they were written. */
     record Amount(BigDecimal number, String unit) {
@@ -37,11 +42,11 @@ final class Values {
         }
     }
 
-    static String word(Node node) {
+    static String word(ConfigNode node) {
         return node.text().toLowerCase(Locale.ROOT);
     }
 
-    static boolean flag(Node node) {
+    static boolean flag(ConfigNode node) {
         return switch (word(node)) {
             case "true", "yes", "on", "1" -> true;
             case "false", "no", "off", "0" -> false;
@@ -49,7 +54,23 @@ final class Values {
         };
     }
 
-    static Amount amount(Node node, String expected) {
+    static Path path(ConfigNode node) {
+        try {
+            return Path.of(node.text());
+        } catch (InvalidPathException e) {
+            throw node.badValue("the path of a directory");
+        }
+    }
+
+    /** One of an enum's constants, written with hyphens or underscores. */
+    static <E extends Enum<E>> E choice(ConfigNode node, Class<E> type, String expected) {
+        return Arrays.stream(type.getEnumConstants())
+                .filter(constant -> Spelling.letters(constant.name()).equals(Spelling.letters(node.text())))
+                .findFirst()
+                .orElseThrow(() -> node.badValue(expected));
+    }
+
+    static Amount amount(ConfigNode node, String expected) {
         Matcher parts = AMOUNT.matcher(node.text());
         if (!parts.matches()) {
             throw node.badValue(expected);
@@ -57,7 +78,7 @@ final class Values {
         return new Amount(new BigDecimal(parts.group(1).replace("_", "")), parts.group(2));
     }
 
-    static long count(Node node, long least) {
+    static long count(ConfigNode node, long least) {
         String expected = "a whole number, at least " + least;
         Amount amount = amount(node, expected);
         if (!amount.isWhole() || !amount.unit().isEmpty() || amount.times(1) < least) {
@@ -71,7 +92,7 @@ final class Values {
     }
 
     /** A time of zero or more. Only zero may go without a unit, unless the format has a unit for plain numbers. */
-    static Duration time(Node node, String unitOfPlainNumbers) {
+    static Duration time(ConfigNode node, String unitOfPlainNumbers) {
         String expected = "a time with its unit, such as 500ms, 30s, 10m, 2h or 1d";
         if (word(node).startsWith("p")) {
             try {
@@ -94,7 +115,7 @@ final class Values {
         throw node.badValue(expected);
     }
 
-    static Duration positiveTime(Node node) {
+    static Duration positiveTime(ConfigNode node) {
         Duration time = time(node, "");
         if (time.isZero()) {
             throw node.badValue("above zero");
@@ -116,7 +137,7 @@ final class Values {
     }
 
     /** A size in HOCON's units: MB counts in thousands; M and MiB count in 1,024s. */
-    static long bytes(Node node) {
+    static long bytes(ConfigNode node) {
         String expected = "a size above zero, such as 500kB, 64MiB or 2GiB";
         Amount amount = amount(node, expected);
         String unit = amount.unit().toLowerCase(Locale.ROOT);

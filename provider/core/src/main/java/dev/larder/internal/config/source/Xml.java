@@ -1,4 +1,4 @@
-package dev.larder.internal.config;
+package dev.larder.internal.config.source;
 
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -19,21 +19,21 @@ import org.xml.sax.ext.DefaultHandler2;
  * Reads XML into nodes with the JDK's own parser, which fetches nothing. Namespaces are dropped, and an attribute
  * becomes a child whose name begins with {@code @}.
  */
-final class Xml extends DefaultHandler2 {
-    private record Open(Node node, StringBuilder text) {}
+public final class Xml extends DefaultHandler2 {
+    private record Open(ConfigNode node, StringBuilder text) {}
 
     private final String fileName;
-    private final Node document;
+    private final ConfigNode document;
     private final Deque<Open> open = new ArrayDeque<>();
     private @Nullable Locator locator;
 
     private Xml(ConfigFile file) {
         fileName = file.name();
-        document = Node.root(fileName);
+        document = ConfigNode.root(fileName);
     }
 
     /** The root element. */
-    static Node parse(ConfigFile file) {
+    public static ConfigNode parse(ConfigFile file) {
         Xml handler = new Xml(file);
         try {
             SAXParserFactory factory = SAXParserFactory.newDefaultInstance();
@@ -61,10 +61,11 @@ final class Xml extends DefaultHandler2 {
     @Override
     public void startElement(String namespace, String name, String qualifiedName, Attributes attributes) {
         String place = place();
-        Node element = (open.isEmpty() ? document : open.element().node()).add(name, place);
+        ConfigNode element = (open.isEmpty() ? document : open.element().node()).add(name, place);
         for (int i = 0; i < attributes.getLength(); i++) {
             if (!attributes.getURI(i).equals(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI)) {
-                element.add("@" + attributes.getLocalName(i), place).become(Node.Kind.VALUE, attributes.getValue(i));
+                element.add("@" + attributes.getLocalName(i), place)
+                        .setValue(ConfigNode.Kind.VALUE, attributes.getValue(i));
             }
         }
         open.push(new Open(element, new StringBuilder()));
@@ -80,7 +81,7 @@ final class Xml extends DefaultHandler2 {
         Open element = open.pop();
         String text = element.text().toString();
         if (!text.isBlank()) {
-            element.node().become(Node.Kind.VALUE, text);
+            element.node().setValue(ConfigNode.Kind.VALUE, text);
         }
     }
 

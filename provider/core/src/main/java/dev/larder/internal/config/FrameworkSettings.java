@@ -1,0 +1,49 @@
+package dev.larder.internal.config;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import javax.cache.configuration.MutableConfiguration;
+
+/**
+ * How a framework, such as the Spring Boot starter, hands a manager the {@code larder.*} keys of its own environment.
+ *
+ * <p>They lie over files and system properties, and every unknown one is an error. A heap cache that only they declare
+ * stores by reference unless a setting says otherwise, as a framework's own in-memory caches do.
+ */
+public final class FrameworkSettings {
+    /** The manager property that marks the others as a framework's. Its value names them in messages. */
+    static final String ORIGIN = "dev.larder.framework.origin";
+
+    /** The manager property that lists, with commas, packages that every cache on Redis allows. */
+    static final String PACKAGES = "dev.larder.framework.packages";
+
+    private FrameworkSettings() {}
+
+    /**
+     * The properties to pass to {@code getCacheManager}.
+     *
+     * @param origin what messages call these keys, such as "Spring property"
+     * @param keys whole paths such as {@code larder.defaults.max-entries}, with their values
+     * @param applicationPackages added to the allowed packages of every cache on Redis
+     */
+    public static Properties properties(String origin, Map<String, String> keys, List<String> applicationPackages) {
+        Properties properties = new Properties();
+        properties.putAll(keys);
+        properties.setProperty(ORIGIN, origin);
+        properties.setProperty(PACKAGES, String.join(",", applicationPackages));
+        return properties;
+    }
+
+    /**
+     * The configuration for a cache that a framework creates because it is missing. The cache stores by reference,
+     * unless a setting says otherwise, a file declares it, or it is on Redis or on disk.
+     */
+    public static <K, V> MutableConfiguration<K, V> onDemand() {
+        return new OnDemand<>();
+    }
+
+    static final class OnDemand<K, V> extends MutableConfiguration<K, V> {
+        private static final long serialVersionUID = 1L;
+    }
+}
