@@ -1,4 +1,4 @@
-/** Store-by-value. */
+/** Store-by-value in the heap: copies that equal the result of a serialization round trip. */
 @NullMarked
 package dev.larder.internal.copy;
 

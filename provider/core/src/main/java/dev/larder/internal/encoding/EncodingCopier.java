@@ -60,7 +60,8 @@ public final class EncodingCopier implements Copier {
     @Override
     public Object copy(Object key) {
         if (encoding.serializesKeys() || key instanceof PageKey) {
-            return inMemory.copy(key);
+            // Not copy(), which refuses arrays: encoded keys match by their content.
+            return inMemory.thaw(inMemory.freeze(key));
         }
         return key instanceof NotFoundKey mark ? new NotFoundKey(copy(mark.item())) : encoding.copyByCodec(key);
     }

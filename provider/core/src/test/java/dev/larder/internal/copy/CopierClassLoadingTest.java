@@ -19,20 +19,25 @@ import org.junit.jupiter.api.Test;
 
 class CopierClassLoadingTest {
     @Test
-    void copiesAreOfTheLoadersClasses() throws Exception {
+    void copyKeepsItsClassThoughTheLoaderHasANamesake() throws Exception {
         try (URLClassLoader other = isolated()) {
             var copier = new ValueCopier(other);
             Object[] values = {
-                new Finals(1, "a"), new Specimens.Pair(1, 2, 3), Colour.GREEN, new Specimens.Hooked(), new Finals[0]
+                new Finals(1, new int[1]),
+                new Specimens.Pair(1, 2, 3),
+                Colour.GREEN,
+                new Specimens.Hooked(),
+                new Finals[0]
             };
             for (Object value : values) {
-                assertThat(copier.copy(value).getClass().getClassLoader()).isSameAs(other);
-                Object element = ((List<?>) copier.copy(List.of(value))).get(0);
-                assertThat(element.getClass().getClassLoader()).isSameAs(other);
+                assertThat(RoundTrip.by(copier, value)).hasSameClassAs(value);
+                assertThat(((List<?>) RoundTrip.by(copier, List.of(value))).get(0))
+                        .hasSameClassAs(value);
+                assertThat(((AtomicReference<?>) RoundTrip.by(copier, new AtomicReference<>(value))).get())
+                        .hasSameClassAs(value);
             }
-            assertThat(((Class<?>) copier.copy(Finals.class)).getClassLoader()).isSameAs(other);
-            Object colour = ((EnumSet<?>) copier.copy(EnumSet.of(Colour.RED))).toArray()[0];
-            assertThat(colour.getClass().getClassLoader()).isSameAs(other);
+            assertThat(copier.copy(Finals.class)).isSameAs(Finals.class);
+            assertThat(copier.copy(EnumSet.of(Colour.RED))).isEqualTo(EnumSet.of(Colour.RED));
         }
     }
 
@@ -40,7 +45,7 @@ class CopierClassLoadingTest {
     void classThatTheLoaderLacksIsKeptButNotHeld() throws Exception {
         var copier = new ValueCopier(ClassLoader.getPlatformClassLoader());
         awaitCollection(copyFromAnotherLoader(copier));
-        assertThat(copier.copy(new Specimens.Node())).isInstanceOf(Specimens.Node.class);
+        assertThat(RoundTrip.by(copier, new Specimens.Node())).isInstanceOf(Specimens.Node.class);
     }
 
     @Test
@@ -55,7 +60,7 @@ class CopierClassLoadingTest {
             var copier = new ValueCopier(getClass().getClassLoader());
             var value = new ArrayList<>(
                     List.of(new Specimens.Hooked(), new Finals(1, new int[1]), new AtomicReference<>()));
-            return Sizes.estimate(copier.freeze(value)) + Sizes.estimate(copier.copy(value));
+            return Sizes.estimate(copier.freeze(value)) + Sizes.estimate(RoundTrip.by(copier, value));
         }
     }
 
@@ -70,7 +75,7 @@ class CopierClassLoadingTest {
     private static WeakReference<ClassLoader> copyFromAnotherLoader(ValueCopier copier) throws Exception {
         try (URLClassLoader other = isolated()) {
             Object node = instantiate(other, Specimens.Node.class);
-            assertThat(copier.copy(node).getClass() == node.getClass()).isTrue();
+            assertThat(RoundTrip.by(copier, node).getClass() == node.getClass()).isTrue();
             assertThat(Sizes.estimate(node)).isPositive();
             return new WeakReference<>(other);
         }

@@ -25,7 +25,8 @@ class CopierPropertyTest {
             try {
                 roundTrip = RoundTrip.of(graph);
             } catch (IOException | RuntimeException streamCannot) {
-                assertThatThrownBy(() -> copier.copy(graph), "seed %d", seed).isInstanceOf(StoreException.class);
+                assertThatThrownBy(() -> RoundTrip.by(copier, graph), "seed %d", seed)
+                        .isInstanceOf(StoreException.class);
                 continue;
             }
             String expected = RoundTrip.describe(roundTrip);

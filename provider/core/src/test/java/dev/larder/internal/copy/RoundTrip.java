@@ -1,5 +1,8 @@
 package dev.larder.internal.copy;
 
+import dev.larder.internal.copy.plan.Planner;
+import dev.larder.internal.copy.tape.Plans;
+import dev.larder.internal.copy.tape.StreamPlan;
 import dev.larder.internal.support.Reflection;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -23,6 +26,8 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** The oracle: a real round trip, and a description of a graph that shows its classes, contents and sharing. */
 final class RoundTrip {
+    private static final Plans PLANS = new Plans(RoundTrip.class.getClassLoader(), all -> new Planner(all, 17));
+
     private final IdentityHashMap<Object, Integer> mutables = new IdentityHashMap<>();
     private final StringBuilder text = new StringBuilder();
 
@@ -36,6 +41,11 @@ final class RoundTrip {
         try (var in = new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray()))) {
             return in.readObject();
         }
+    }
+
+    /** A copy of a value, which unlike a key need not equal its copy. */
+    static Object by(ValueCopier copier, Object value) {
+        return copier.thaw(copier.freeze(value));
     }
 
     static String describe(Object value) {
@@ -83,7 +93,7 @@ final class RoundTrip {
             visitCollection(collection);
         } else if (value instanceof AtomicReference<?> reference) {
             visit(reference.get());
-        } else if (value instanceof Enum || ClassResolver.isJdk(value.getClass())) {
+        } else if (value instanceof Enum || Reflection.isJdk(value.getClass())) {
             // Object's own toString, as of a comparator or a serial proxy, shows only an identity.
             text.append(value.toString().startsWith(value.getClass().getName() + "@") ? "" : value);
         } else {
@@ -136,7 +146,7 @@ final class RoundTrip {
                 || value instanceof Class
                 || value instanceof Specimens.Finals
                 || value instanceof Specimens.Singleton
-                || JdkPlans.of(value.getClass()) == StreamPlan.SHARED
+                || (Reflection.isJdk(value.getClass()) && PLANS.of(value.getClass()) == StreamPlan.SHARED)
                 || name.startsWith("java.util.Immutable")
                 || name.startsWith("java.util.Collections$Unmodifiable")
                 || name.startsWith("java.util.Collections$Singleton"));

@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.internal.copy.Specimens.Colour;
 import dev.larder.internal.copy.Specimens.Finals;
+import dev.larder.internal.copy.plan.Planner;
+import dev.larder.internal.copy.tape.Plan;
+import dev.larder.internal.copy.tape.Plans;
 import java.io.Serializable;
 import java.lang.reflect.Array;
+import java.util.AbstractList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -24,7 +29,7 @@ import org.junit.jupiter.api.Test;
 @SuppressWarnings({"serial", "ArrayRecordComponent"})
 class SharingTest {
     private final ValueCopier copier = new ValueCopier(getClass().getClassLoader());
-    private final Plans plans = new Plans(new ClassResolver(getClass().getClassLoader()), 17);
+    private final Plans plans = new Plans(getClass().getClassLoader(), all -> new Planner(all, 17));
 
     record Price(long cents, Colour colour) implements Serializable {}
 
@@ -63,7 +68,39 @@ class SharingTest {
     @Test
     void typeThatHoldsItselfIsStillShared() {
         var chain = new Link(new Link(null, null), new Price(1, Colour.RED));
-        assertThat(copier.copy(chain)).isSameAs(chain);
+        assertThat(RoundTrip.by(copier, chain)).isSameAs(chain);
+    }
+
+    /** A mutable list whose serial form is an immutable one. */
+    static final class Snapshotting extends AbstractList<String> implements Serializable {
+        String only = "before";
+
+        @Override
+        public String get(int index) {
+            return only;
+        }
+
+        @Override
+        public int size() {
+            return 1;
+        }
+
+        private Object writeReplace() {
+            return Collections.singletonList(only);
+        }
+    }
+
+    record HoldsView(Collection<String> view) implements Serializable {}
+
+    @Test
+    void viewOfAMutableListWithAnImmutableSerialFormIsNotShared() {
+        var list = new Snapshotting();
+        Object view = copier.freeze(Collections.unmodifiableList(list));
+        Object holder = copier.freeze(new HoldsView(Collections.unmodifiableCollection(list)));
+        list.only = "after";
+
+        assertThat(copier.thaw(view)).isEqualTo(List.of("before"));
+        assertThat(((HoldsView) copier.thaw(holder)).view()).containsExactly("before");
     }
 
     @Test
@@ -89,7 +126,7 @@ class SharingTest {
                 Arrays.fill(elements, pair[0]);
                 elements[place] = pair[1];
                 for (Object container : containersOf(elements)) {
-                    Object copy = copier.copy(container);
+                    Object copy = RoundTrip.by(copier, container);
                     assertThat(RoundTrip.describe(copy)).isEqualTo(RoundTrip.describe(RoundTrip.of(container)));
                     assertThat(RoundTrip.mutablesIn(copy).stream().filter(RoundTrip.mutablesIn(container)::contains))
                             .allMatch(shared -> shared.getClass() == Base.class);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.larder.internal.copy.Specimens.Finals;
 import dev.larder.internal.copy.Specimens.Node;
 import dev.larder.internal.copy.Specimens.Pair;
+import dev.larder.internal.copy.tape.Freezer;
 import dev.larder.internal.store.StoreException;
 import java.io.EOFException;
 import java.io.IOException;
@@ -28,6 +29,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -56,7 +58,7 @@ class ValueCopierTest {
                 new Finals(1, 2L),
                 new Pair(List.of(1, 2, 3), 0, Map.of("a", new Finals(1, null))),
                 deep)) {
-            assertThat(copier.freeze(value) == value && copier.copy(value) == value)
+            assertThat(copier.freeze(value) == value && RoundTrip.by(copier, value) == value)
                     .as(value.getClass().getName())
                     .isTrue();
         }
@@ -80,7 +82,7 @@ class ValueCopierTest {
     void keyThatRestoresItsHashInReadObjectStaysEqual() {
         var key = new Specimens.ArgumentsKey("a", 1, new Date(5));
         assertThat(copier.copy(key)).isNotSameAs(key).isEqualTo(key).hasSameHashCodeAs(key);
-        assertThat(copier.copy(Specimens.Singleton.INSTANCE)).isSameAs(Specimens.Singleton.INSTANCE);
+        assertThat(RoundTrip.by(copier, Specimens.Singleton.INSTANCE)).isSameAs(Specimens.Singleton.INSTANCE);
     }
 
     @Test
@@ -89,7 +91,7 @@ class ValueCopierTest {
         Object stamp = Class.forName("java.sql.Timestamp")
                 .getMethod("from", Instant.class)
                 .invoke(null, Instant.ofEpochSecond(5, 123_456_789));
-        assertThat(copier.copy(stamp)).isNotSameAs(stamp).isEqualTo(stamp);
+        assertThat(RoundTrip.by(copier, stamp)).isNotSameAs(stamp).isEqualTo(stamp);
     }
 
     @ParameterizedTest
@@ -98,7 +100,7 @@ class ValueCopierTest {
         var map = new LinkedHashMap<String, Integer>(4, 0.75f, accessOrder);
         map.put("a", 1);
         map.put("b", 2);
-        var copy = (Map<?, ?>) copier.copy(map);
+        var copy = (Map<?, ?>) RoundTrip.by(copier, map);
 
         assertThat(copy.get("a")).isEqualTo(1);
         assertThat(copy.keySet().iterator().next()).isEqualTo(accessOrder ? "b" : "a");
@@ -106,8 +108,8 @@ class ValueCopierTest {
 
     @Test
     void immutableListsKeepTheirAttitudeToNull() {
-        var lenient = (List<?>) copier.copy(Stream.of(new Date(), 2, 3).toList());
-        var strict = (List<?>) copier.copy(List.of(new Date(), 2, 3));
+        var lenient = (List<?>) RoundTrip.by(copier, Stream.of(new Date(), 2, 3).toList());
+        var strict = (List<?>) RoundTrip.by(copier, List.of(new Date(), 2, 3));
 
         assertThat(lenient.indexOf(null)).isEqualTo(-1);
         assertThatThrownBy(() -> assertThat(strict.indexOf(null)).isEqualTo(-1))
@@ -117,7 +119,7 @@ class ValueCopierTest {
     @Test
     void viewStaysAViewOfTheCopiedList() {
         var list = new ArrayList<>(List.of(1));
-        var copy = (Pair) copier.copy(new Pair(list, 0, Collections.unmodifiableList(list)));
+        var copy = (Pair) RoundTrip.by(copier, new Pair(list, 0, Collections.unmodifiableList(list)));
         ((List<?>) copy.second()).clear();
         assertThat((List<?>) copy.first()).isEmpty();
     }
@@ -131,7 +133,8 @@ class ValueCopierTest {
         for (Map<String, Object> map :
                 List.of(Map.<String, Object>of("a", array, "b", node), Map.<String, Object>of("a", node, "b", array))) {
             for (Object value : List.of(map, new Hashtable<>(map))) {
-                assertThat(RoundTrip.describe(copier.copy(value))).isEqualTo(RoundTrip.describe(RoundTrip.of(value)));
+                assertThat(RoundTrip.describe(RoundTrip.by(copier, value)))
+                        .isEqualTo(RoundTrip.describe(RoundTrip.of(value)));
             }
         }
     }
@@ -141,7 +144,7 @@ class ValueCopierTest {
         for (Object key : List.of("short", "long".repeat(100), new Finals(1, 2), new Date())) {
             var map = new IdentityHashMap<Object, Integer>();
             map.put(key, 1);
-            var copy = (Pair) copier.copy(new Pair(map, 0, key));
+            var copy = (Pair) RoundTrip.by(copier, new Pair(map, 0, key));
             assertThat(((Map<?, ?>) copy.second()).get(copy.first())).isEqualTo(1);
         }
     }
@@ -153,7 +156,7 @@ class ValueCopierTest {
         Object proxy = Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Supplier.class}, (InvocationHandler & Serializable)
                         (self, method, arguments) -> date);
-        var copies = (Object[]) copier.copy(new Object[] {date, lambda, proxy});
+        var copies = (Object[]) RoundTrip.by(copier, new Object[] {date, lambda, proxy});
 
         assertThat(copies[0]).isEqualTo(date).isNotSameAs(date);
         assertThat(((Supplier<?>) copies[1]).get()).isSameAs(copies[0]);
@@ -222,7 +225,8 @@ class ValueCopierTest {
     @Test
     void hooksSeeWhatARealStreamShowsThem() throws Exception {
         for (Object value : List.of(new Probing(), new Overreading(), new Numbers())) {
-            assertThat(RoundTrip.describe(copier.copy(value))).isEqualTo(RoundTrip.describe(RoundTrip.of(value)));
+            assertThat(RoundTrip.describe(RoundTrip.by(copier, value)))
+                    .isEqualTo(RoundTrip.describe(RoundTrip.of(value)));
         }
     }
 
@@ -233,10 +237,18 @@ class ValueCopierTest {
         for (Object value : List.of(new Basket(), new Finals(1, new Basket()), new AtomicReference<>(new Basket()))) {
             assertThatThrownBy(() -> copier.freeze(value))
                     .isInstanceOf(StoreException.class)
-                    .hasMessage("stores by value, but " + Basket.class.getName()
-                            + " is not Serializable. Make it Serializable or call setStoreByValue(false).")
+                    .hasMessage(
+                            "stores by value, but " + Basket.class.getName()
+                                    + " is not Serializable. Make it Serializable, or store by reference: setStoreByValue(false) in code, store-by-value = false in a configuration file.")
                     .hasCauseExactlyInstanceOf(NotSerializableException.class);
         }
+    }
+
+    @Test
+    void nobodyIsToldToMakeAJdkClassSerializable() {
+        assertThatThrownBy(() -> copier.freeze(new Finals(1, Optional.of(1))))
+                .hasMessageContainingAll("java.util.Optional", "in its place")
+                .hasMessageNotContaining("Make it");
     }
 
     static final class Failing implements Serializable {
@@ -271,7 +283,7 @@ class ValueCopierTest {
 
     @Test
     void nestingIsCopiedUpToTheLimitAndRefusedBeyond() {
-        assertThat(copier.copy(chain(Freezer.MAX_DEPTH))).isInstanceOf(Node.class);
+        assertThat(RoundTrip.by(copier, chain(Freezer.MAX_DEPTH))).isInstanceOf(Node.class);
         Object serialized = "end";
         for (int i = 0; i < 100_000; i++) {
             serialized = new AtomicReference<>(serialized);
@@ -280,7 +292,7 @@ class ValueCopierTest {
             assertThatThrownBy(() -> copier.freeze(value))
                     .isInstanceOf(StoreException.class)
                     .hasMessageContaining("nested too deeply");
-            assertThatThrownBy(() -> copier.copy(value)).isInstanceOf(StoreException.class);
+            assertThatThrownBy(() -> RoundTrip.by(copier, value)).isInstanceOf(StoreException.class);
         }
     }
 
