@@ -12,6 +12,11 @@
   <name>Larder for Redis</name>
   <description>Shares Larder's caches between JVMs on Redis</description>
 
+  <properties>
+    <jackson.version>3.3.0</jackson.version>
+    <lettuce.oldest.version>6.6.0.RELEASE</lettuce.oldest.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.larder</groupId>
@@ -21,6 +26,12 @@
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
       <version>${lettuce.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.larder</groupId>
@@ -77,7 +88,47 @@
         <configuration>
           <!-- The example with two JVMs covers the module path. -->
           <useModulePath>false</useModulePath>
+          <systemPropertyVariables>
+            <lettuce.expected>${lettuce.version}</lettuce.expected>
+          </systemPropertyVariables>
         </configuration>
+        <executions>
+          <!-- Spring Boot chooses the version of Lettuce and Netty, and an application may have no Jackson. -->
+          <execution>
+            <id>oldest-lettuce</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <phase>integration-test</phase>
+            <configuration>
+              <includes>
+                <include>LibrariesTest</include>
+                <include>OutageTest</include>
+                <include>TlsTest</include>
+                <include>LocalCacheContractTest</include>
+              </includes>
+              <classpathDependencyExcludes>
+                <exclude>io.lettuce:*</exclude>
+                <exclude>io.netty:*</exclude>
+                <exclude>io.projectreactor:*</exclude>
+                <exclude>tools.jackson.core:*</exclude>
+                <exclude>com.fasterxml.jackson.core:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>io.lettuce</groupId>
+                  <artifactId>lettuce-core</artifactId>
+                  <version>${lettuce.oldest.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+              <systemPropertyVariables>
+                <lettuce.expected>${lettuce.oldest.version}</lettuce.expected>
+                <jackson.absent>true</jackson.absent>
+              </systemPropertyVariables>
+              <reportNameSuffix>oldest-lettuce</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>

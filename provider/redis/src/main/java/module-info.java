@@ -3,12 +3,14 @@ module dev.larder.redis {
     requires dev.larder;
     requires io.netty.common;
     requires io.netty.handler;
+    requires io.netty.resolver;
     requires io.netty.transport;
     requires lettuce.core;
     // Lettuce is an automatic module, so it cannot ask for the named modules that it needs.
     requires io.netty.resolver.dns;
     requires java.logging;
     requires static org.jspecify;
+    requires static tools.jackson.databind;
 
     provides dev.larder.internal.jcache.SharedStoreFactory with
             dev.larder.redis.RedisStoreFactory;

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param localCache the local cache in front of the server, or null for none
  * @param keyPrefix what keeps these keys apart from other applications' on the server, or null for nothing
  * @param jsonValues whether values are stored as JSON
- * @param sslContext what gives the trusted and the client's certificates, or null for the JVM's default context
+ * @param sslContext what gives the trusted and the client's certificates, or null for the stores that the
+ *     {@code javax.net.ssl} system properties name
  * @param credentials what gives the current user and password, or null for those in the URI
  */
 public record RedisSettings(
@@ -78,7 +79,7 @@ public record RedisSettings(
     }
 
     /**
-     * Makes settings with no key prefix, no JSON, the JVM's default SSL context and the URI's credentials.
+     * Makes settings with no key prefix, no JSON, the JVM's own TLS stores and the URI's credentials.
      *
      * @param uri the server
      * @param timeout above zero
@@ -195,7 +196,7 @@ public record RedisSettings(
 
     /**
      * {@return a copy that logs in with what this factory gives, and not with the URI's user and password} It is asked
-     * for each new connection and every 10 seconds after, and when its answer changes, open connections log in again.
+     * for each new connection and every 2 seconds after, and when its answer changes, open connections log in again.
      * It should therefore keep a token until that is due for renewal.
      *
      * @param credentials called on a background thread

@@ -10,9 +10,11 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,6 +33,8 @@ public final class RedisProcess implements AutoCloseable {
     private static final Duration LONGEST_START = Duration.ofSeconds(40);
     private static final Duration POLL = Duration.ofMillis(10);
     private static final Set<Process> RUNNING = ConcurrentHashMap.newKeySet();
+    private static final int MOST_RECENT_PORTS = 64;
+    private static final Deque<Integer> RECENT_PORTS = new ArrayDeque<>();
 
     static {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> RUNNING.forEach(Process::destroyForcibly)));
@@ -89,9 +93,18 @@ public final class RedisProcess implements AutoCloseable {
                 .anyMatch(directory -> new File(directory, PROGRAM).canExecute());
     }
 
-    public static int freePort() {
+    /** A port that is free now, and that was not among the last ones given: their servers may be about to start. */
+    public static synchronized int freePort() {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+            int port = socket.getLocalPort();
+            if (RECENT_PORTS.contains(port)) {
+                return freePort();
+            }
+            RECENT_PORTS.addFirst(port);
+            if (RECENT_PORTS.size() > MOST_RECENT_PORTS) {
+                RECENT_PORTS.removeLast();
+            }
+            return port;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

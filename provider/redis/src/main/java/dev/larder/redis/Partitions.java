@@ -33,6 +33,7 @@ final class Partitions {
     private final byte[][][] commonKeys;
     private final int[] slots;
     private final byte options;
+    boolean tracksReads;
 
     /** Entries of one partition. */
     record Batch(int partition, List<EntryId> ids) {}
@@ -130,7 +131,10 @@ final class Partitions {
     }
 
     List<Answer> runOn(Collection<EntryId> ids, Script script, long... arguments) {
-        return ask(ids, batch -> script(script, batch.partition(), batch.ids(), arguments));
+        return ask(ids, batch -> {
+            Request request = script(script, batch.partition(), batch.ids(), arguments);
+            return tracksReads && script.equals(Scripts.READ) ? request.tracked() : request;
+        });
     }
 
     List<Answer> readPlainly(Collection<EntryId> ids) {

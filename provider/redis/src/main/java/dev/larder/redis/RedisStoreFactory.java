@@ -1,6 +1,5 @@
 package dev.larder.redis;
 
-import dev.larder.Codec;
 import dev.larder.LarderConfiguration;
 import dev.larder.LocalCacheSettings;
 import dev.larder.RedisSettings;
@@ -12,12 +11,14 @@ import dev.larder.internal.encoding.EncodingCopier;
 import dev.larder.internal.jcache.SharedStoreFactory;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Store;
+import dev.larder.internal.store.StoreException;
 import dev.larder.internal.store.StoreObserver;
 import dev.larder.internal.support.Log;
 import dev.larder.redis.connection.Reply;
 import dev.larder.redis.connection.Request;
 import dev.larder.redis.connection.Server;
 import dev.larder.redis.connection.Servers;
+import dev.larder.redis.format.JsonValues;
 import io.lettuce.core.protocol.CommandType;
 import java.util.List;
 
@@ -32,21 +33,41 @@ public final class RedisStoreFactory implements SharedStoreFactory {
             StoreObserver observer) {
         checkSettings(cacheName, configuration);
         RedisSettings settings = configuration.getRedis().orElseThrow();
-        Codec codec = settings.codec() == null ? null : settings.codec().create();
-        AllowedClasses allowed = new AllowedClasses(
-                List.of(configuration.getKeyType(), configuration.getValueType()), settings.allowedPackages());
-        Encoding encoding = new Encoding(allowed, loader, codec);
+        Encoding encoding = encoding(cacheName, configuration, settings, loader);
         EncodingCopier copier = new EncodingCopier(encoding, new ValueCopier(loader), configuration.getValueType());
         LocalCacheSettings local = settings.localCache();
-        Server server = Servers.acquire(settings.uri(), settings.timeout(), local != null && local.notifications());
+        Server server = Servers.acquire(settings);
         try {
             Partitions partitions =
                     new Partitions(server, settings.keyPrefix(), cacheName, configuration.isEvictionEnabled());
+            partitions.tracksReads = local != null && local.notifications();
             checkEvictionPolicy(cacheName, partitions, configuration.isEvictionEnabled());
             return new RedisStore(cacheName, partitions, encoding, copier, configuration, loader, lifetimes, observer);
         } catch (RuntimeException e) {
             Servers.release(server);
             throw e;
+        }
+    }
+
+    private static Encoding encoding(
+            String cacheName, LarderConfiguration<?, ?> configuration, RedisSettings settings, ClassLoader loader) {
+        AllowedClasses allowed = new AllowedClasses(
+                List.of(configuration.getKeyType(), configuration.getValueType()), settings.allowedPackages());
+        if (!settings.jsonValues()) {
+            return new Encoding(
+                    allowed,
+                    loader,
+                    settings.codec() == null ? null : settings.codec().create());
+        }
+        if (settings.codec() != null) {
+            throw cannot(cacheName, "have both a codec and JSON values. Leave redis.codec or redis.values unset.");
+        }
+        try {
+            return Encoding.withJsonValues(allowed, loader, JsonValues.of(allowed, loader));
+        } catch (LinkageError e) {
+            throw StoreException.failure(
+                    "stores JSON, which needs Jackson 3. Add tools.jackson.core:jackson-databind to the application.",
+                    e);
         }
     }
 

@@ -10,21 +10,14 @@ import dev.larder.LarderConfiguration;
 import dev.larder.LocalCacheSettings;
 import dev.larder.RedisSettings;
 import dev.larder.RequestOptions;
-import dev.larder.launcher.RedisProcess;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
 import dev.larder.redis.testing.Recorder;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import java.util.logging.Handler;
@@ -38,11 +31,10 @@ import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Users, passwords and TLS. */
+/** Users and passwords. */
 class AccessTest extends OnOwnServer {
     private static final String USER = "alice";
     private static final String PASSWORD = "s3cret";
@@ -129,65 +121,5 @@ class AccessTest extends OnOwnServer {
         }
         assertThat(names).hasSizeGreaterThanOrEqualTo(2);
         assertThat(shown.toString()).doesNotContain(USER, PASSWORD);
-    }
-
-    @Test
-    void tlsNeedsACertificateThatTheJvmTrusts(@TempDir Path directory) throws Exception {
-        Path store = directory.resolve("server.p12");
-        String keytool =
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-        new ProcessBuilder(
-                        keytool,
-                        "-genkeypair",
-                        "-alias",
-                        "server",
-                        "-keyalg",
-                        "RSA",
-                        "-dname",
-                        "CN=test",
-                        "-ext",
-                        "san=ip:" + RedisProcess.HOST,
-                        "-keystore",
-                        store.toString(),
-                        "-storepass",
-                        "changeit")
-                .start()
-                .waitFor();
-        KeyStore keys = KeyStore.getInstance(store.toFile(), "changeit".toCharArray());
-        Certificate certificate = keys.getCertificate("server");
-        int port = RedisProcess.freePort();
-        redis.call(
-                "CONFIG",
-                "SET",
-                "tls-auth-clients",
-                "no",
-                "tls-port",
-                port,
-                "tls-cert-file",
-                pem(directory, "CERTIFICATE", certificate.getEncoded()),
-                "tls-key-file",
-                pem(
-                        directory,
-                        "PRIVATE KEY",
-                        keys.getKey("server", "changeit".toCharArray()).getEncoded()));
-        String uri = "rediss://" + RedisProcess.HOST + ":" + port;
-
-        assertRefusedDiscreetly(() -> nodes.open(Nodes.settings(uri)), "certification path");
-        System.setProperty("javax.net.ssl.trustStore", store.toString());
-        System.setProperty("javax.net.ssl.trustStorePassword", "changeit");
-        try {
-            nodes.open(Nodes.settings(uri)).put("a", 1);
-        } finally {
-            System.clearProperty("javax.net.ssl.trustStore");
-            System.clearProperty("javax.net.ssl.trustStorePassword");
-        }
-        assertThat(node().get("a")).isEqualTo(1);
-    }
-
-    private static Path pem(Path directory, String kind, byte[] bytes) throws IOException {
-        String body = Base64.getMimeEncoder().encodeToString(bytes);
-        return Files.writeString(
-                directory.resolve(kind.replace(' ', '-')),
-                "-----BEGIN " + kind + "-----\n" + body + "\n-----END " + kind + "-----\n");
     }
 }

@@ -58,7 +58,7 @@ class ClusterTest {
         Integer movingKey = Integer.valueOf(moving.substring(moving.indexOf("}:i") + 3));
         CompletableFuture<Void> increments =
                 Threads.start(() -> IntStream.range(0, 300).forEach(i -> Counters.increment(writer, movingKey)));
-        migrate(second.call("CLUSTER", "KEYSLOT", moving), second, first);
+        Cluster.migrate(second.call("CLUSTER", "KEYSLOT", moving), second, first);
         increments.join();
         assertThat(first.keys("*}:i*")).contains(moving);
         Eventually.passes(() -> assertThat(reader.get(movingKey)).isEqualTo(301));
@@ -78,18 +78,5 @@ class ClusterTest {
         try (RedisProcess stopped = RedisProcess.start()) {
             return stopped.port();
         }
-    }
-
-    /** Moves a slot a key at a time, so that calls meet it half moved. */
-    private static void migrate(Object slot, RedisProcess from, RedisProcess to) {
-        to.call("CLUSTER", "SETSLOT", slot, "IMPORTING", Cluster.idOf(from));
-        from.call("CLUSTER", "SETSLOT", slot, "MIGRATING", Cluster.idOf(to));
-        Eventually.until(() -> {
-            List<?> keys = (List<?>) from.call("CLUSTER", "GETKEYSINSLOT", slot, 1);
-            keys.forEach(key -> from.call("MIGRATE", RedisProcess.HOST, to.port(), key, 0, 20_000));
-            return keys.isEmpty();
-        });
-        to.call("CLUSTER", "SETSLOT", slot, "NODE", Cluster.idOf(to));
-        from.call("CLUSTER", "SETSLOT", slot, "NODE", Cluster.idOf(to));
     }
 }

@@ -15,7 +15,7 @@ public final class Limits {
 
     private Limits() {}
 
-    public static void checkSize(long bytes) {
+    static void checkSize(long bytes) {
         if (bytes > MOST_BYTES) {
             throw exceeded("is larger than " + (MOST_BYTES >> 20) + " MiB");
         }
@@ -31,7 +31,7 @@ public final class Limits {
         return exceeded("is nested more than " + DEEPEST_NESTING + " levels deep");
     }
 
-    static StoreException exceeded(String how) {
+    public static StoreException exceeded(String how) {
         return StoreException.failure("refuses a key or value that " + how + ". Store it in smaller parts.", null);
     }
 

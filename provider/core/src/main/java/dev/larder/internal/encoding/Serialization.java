@@ -2,7 +2,6 @@ package dev.larder.internal.encoding;
 
 import dev.larder.internal.store.StoreException;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InvalidClassException;
 import java.io.NotSerializableException;
@@ -144,18 +143,6 @@ final class Serialization {
 
         boolean mayPassLimits() {
             return repeats || parts >= Limits.DEEPEST_NESTING - 2;
-        }
-    }
-
-    private static final class BoundedBytes extends ByteArrayOutputStream {
-        BoundedBytes() {
-            super(512);
-        }
-
-        @Override
-        public synchronized void write(byte[] bytes, int offset, int length) {
-            Limits.checkSize((long) count + length);
-            super.write(bytes, offset, length);
         }
     }
 }

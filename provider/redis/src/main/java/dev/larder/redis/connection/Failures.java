@@ -2,17 +2,30 @@ package dev.larder.redis.connection;
 
 import dev.larder.internal.store.StoreException;
 import io.lettuce.core.RedisCommandExecutionException;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
-import java.util.concurrent.TimeoutException;
+import java.util.Set;
+import javax.net.ssl.SSLHandshakeException;
 
 /**
  * The errors of talking to a server. They quote neither the client's exceptions nor the server's own words, because
  * both can repeat the URI's user and password, or a key.
+ *
+ * <p>A failure to connect is {@link StoreException#unavailable} if waiting may mend it, and a plain failure if only
+ * other settings can.
  */
 public final class Failures {
     private static final String UNKNOWN_OUTCOME = " If the call was a write, it was applied once or not at all.";
+    private static final String NEEDS_VERSION = "Larder needs Redis 7 or later, or Valkey.";
+
+    /** The errors by which a server says that it can serve no key for now. */
+    private static final Set<String> OUT_OF_SERVICE =
+            Set.of("CLUSTERDOWN", "LOADING", "BUSY", "READONLY", "MASTERDOWN");
+
+    /** Those that pass too, but leave other keys or reads served. */
+    private static final Set<String> PASSING = Set.of("NOREPLICAS", "MISCONF", "ASK", "TRYAGAIN", "MOVED");
 
     private Failures() {}
 
@@ -23,39 +36,94 @@ public final class Failures {
                 null);
     }
 
-    static StoreException unanswered(String address, Duration timeout) {
-        return StoreException.failure(
+    static StoreException silent(Object address, Duration timeout) {
+        return StoreException.unavailable(
                 "got no answer from Redis at " + address + " within " + timeout.toMillis()
-                        + " ms. Check the server, or raise redis.timeout." + UNKNOWN_OUTCOME,
+                        + " ms. Check the server, or raise redis.timeout.",
                 null);
     }
 
-    static StoreException disconnected(String address) {
-        return StoreException.failure(
-                "lost its connection to Redis at " + address + ", and connects again on the next call."
-                        + UNKNOWN_OUTCOME,
-                null);
+    static StoreException unanswered(Address address, Duration timeout) {
+        return StoreException.unavailable(silent(address, timeout).getMessage() + UNKNOWN_OUTCOME, null);
+    }
+
+    static StoreException disconnected(Address address) {
+        return StoreException.unavailable(
+                "lost its connection to Redis at " + address + ", and connects again." + UNKNOWN_OUTCOME, null);
     }
 
     static StoreException closed() {
         return StoreException.failure("was closed during the call.", null);
     }
 
-    static StoreException unreachable(String address, Throwable failure) {
-        Throwable root = failure;
-        while (root.getCause() != null && !root.getCause().equals(root)) {
-            root = root.getCause();
+    /** What a call throws during an outage, whatever began that. */
+    static StoreException during(Throwable outage) {
+        return StoreException.unavailable(String.valueOf(outage.getMessage()), null);
+    }
+
+    static StoreException misconfigured(Object address, String reason) {
+        return StoreException.failure(cannotConnect(address) + reason, null);
+    }
+
+    static StoreException tooOld(Address address, String version) {
+        return misconfigured(address, "it is version " + version + ", and " + NEEDS_VERSION);
+    }
+
+    static StoreException replica(Address address) {
+        return outOfService(address, "READONLY");
+    }
+
+    static StoreException unreachable(Object address, Throwable failure) {
+        StoreException explained = Futures.cause(failure, StoreException.class);
+        if (explained != null) {
+            return explained;
         }
-        String reason;
-        if (root instanceof RedisCommandExecutionException) {
-            reason = explain(String.valueOf(root.getMessage()));
-        } else if (root instanceof TimeoutException) {
-            reason = "it did not answer in time. Check the server, or raise redis.timeout.";
-        } else {
-            boolean safeToQuote = root instanceof IOException || root instanceof GeneralSecurityException;
-            reason = (safeToQuote ? root.toString() : root.getClass().getName()) + ". Check the server and redis.uri.";
+        RedisCommandExecutionException refusal = Futures.cause(failure, RedisCommandExecutionException.class);
+        if (refusal != null) {
+            return refusedLogin(address, String.valueOf(refusal.getMessage()));
         }
-        return StoreException.failure("cannot connect to Redis at " + address + ": " + reason, null);
+        if (Futures.cause(failure, NotSslRecordException.class) != null) {
+            return misconfigured(address, "it does not speak TLS. Check the scheme and the port in redis.uri.");
+        }
+        Throwable root = Futures.rootCause(failure);
+        boolean safeToQuote = root instanceof IOException || root instanceof GeneralSecurityException;
+        String reason = safeToQuote ? root.toString() : root.getClass().getName();
+        if (Futures.cause(failure, SSLHandshakeException.class) != null) {
+            return misconfigured(
+                    address,
+                    reason + ". Check the server's certificate and name, and give the client's own through"
+                            + " javax.net.ssl.keyStore or withSslContext.");
+        }
+        return StoreException.unavailable(cannotConnect(address) + reason + ". Check the server and redis.uri.", null);
+    }
+
+    static boolean isWrongLogin(Throwable failure) {
+        RedisCommandExecutionException refusal = Futures.cause(failure, RedisCommandExecutionException.class);
+        return refusal != null && codeOf(String.valueOf(refusal.getMessage())).matches("NOAUTH|WRONGPASS");
+    }
+
+    static StoreException refusedLogin(Object address, String error) {
+        if (error.startsWith("ERR max number of clients")) {
+            return StoreException.unavailable(
+                    cannotConnect(address) + "it has too many clients. Raise maxclients.", null);
+        }
+        if (error.startsWith("ERR unknown command") || error.startsWith("NOPROTO")) {
+            return misconfigured(address, "it is of a version that does not know RESP3, and " + NEEDS_VERSION);
+        }
+        return meansOutage(error) ? outOfService(address, error) : misconfigured(address, explain(error));
+    }
+
+    private static String cannotConnect(Object address) {
+        return "cannot connect to Redis at " + address + ": ";
+    }
+
+    /** A slot that nobody serves is no outage of the server that says so. */
+    static boolean meansOutage(String error) {
+        return OUT_OF_SERVICE.contains(codeOf(error)) && !error.startsWith("CLUSTERDOWN Hash slot");
+    }
+
+    static StoreException outOfService(Object address, String error) {
+        return StoreException.unavailable("was refused by Redis at " + address + ": " + explain(error), null);
     }
 
     public static StoreException full() {
@@ -64,21 +132,35 @@ public final class Failures {
     }
 
     static StoreException refused(String error) {
-        return error.startsWith("OOM")
-                ? full()
-                : StoreException.failure("was refused by Redis: " + explain(error), null);
+        String code = codeOf(error);
+        if (code.equals("OOM")) {
+            return full();
+        }
+        String predicate = "was refused by Redis: " + explain(error);
+        return OUT_OF_SERVICE.contains(code) || PASSING.contains(code)
+                ? StoreException.unavailable(predicate, null)
+                : StoreException.failure(predicate, null);
+    }
+
+    private static String codeOf(String error) {
+        return error.split(" ", 2)[0];
     }
 
     private static String explain(String error) {
-        String code = error.split(" ", 2)[0];
+        String code = codeOf(error);
         String advice = switch (code) {
-            case "NOAUTH", "WRONGPASS" -> "Check the user and the password in redis.uri.";
-            case "NOPERM" -> "Allow the user the keys larder:* and the commands that docs/redis.md lists.";
+            case "NOAUTH", "WRONGPASS" -> "Check the user and the password in redis.uri, or the credentials given.";
+            case "NOPERM" -> "Allow the user the keys larder:* and the commands that docs/redis-servers.md lists.";
+            case "DENIED" -> "The server is in protected mode; give it a password.";
             case "READONLY", "MASTERDOWN" -> "The server is a replica; name its primary or its Sentinels in redis.uri.";
-            case "LOADING", "BUSY", "CLUSTERDOWN", "TRYAGAIN", "ASK", "MOVED" ->
-                "The server is starting, busy or changing its topology; try again.";
+            case "LOADING" -> "The server is loading its data; try again.";
+            case "BUSY" -> "The server is running a long script; try again.";
+            case "CLUSTERDOWN" -> "The cluster lacks a primary, or this server is cut off from it; check the cluster.";
+            case "TRYAGAIN", "ASK", "MOVED" -> "The key's slot is moving to another server; try again.";
+            case "NOREPLICAS" -> "The server has fewer replicas than its min-replicas-to-write; check them.";
+            case "MISCONF" -> "The server cannot save to its disk, and takes no writes; see its log.";
             case "WRONGTYPE" -> "Something else wrote to this cache's keys; destroy the cache.";
-            default -> "Check that it is Redis 7 or later, or Valkey, that it has the database, and see its log.";
+            default -> "Check that the server has the database that redis.uri names, and see its log.";
         };
         return (code.matches("[A-Z]{1,20}") ? code : "an error") + ". " + advice;
     }

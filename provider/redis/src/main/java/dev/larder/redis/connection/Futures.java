@@ -1,12 +1,29 @@
 package dev.larder.redis.connection;
 
+import dev.larder.internal.store.StoreException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 final class Futures {
+    /** A wait that ends this much too late shows that the whole JVM stood still, the network threads too. */
+    private static final long STALL = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** What those threads then get to read an answer that came meanwhile. */
+    static final long GRACE = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private static final int DEEPEST_CAUSE = 16;
+
     private Futures() {}
 
     /**
@@ -14,6 +31,19 @@ final class Futures {
      * since it would leave the outcome of a write unknown for no fault of the server's.
      */
     static <T> T await(Future<T> future, long deadline) throws ExecutionException, TimeoutException {
+        try {
+            return awaitUninterruptibly(future, deadline);
+        } catch (TimeoutException e) {
+            long now = System.nanoTime();
+            if (now - deadline < STALL) {
+                throw e;
+            }
+            return awaitUninterruptibly(future, now + GRACE);
+        }
+    }
+
+    private static <T> T awaitUninterruptibly(Future<T> future, long deadline)
+            throws ExecutionException, TimeoutException {
         boolean interrupted = false;
         try {
             while (true) {
@@ -30,5 +60,57 @@ final class Futures {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    /** Tries the candidates in turn, for as long as each fails in a way that the next one might not. */
+    static <C extends @Nullable Object, T> CompletableFuture<T> inTurn(
+            List<C> candidates, Function<C, CompletableFuture<T>> attempt, Predicate<Throwable> triesNext) {
+        return attempt.apply(candidates.get(0))
+                .exceptionallyCompose(failure -> candidates.size() > 1 && triesNext.test(failure)
+                        ? inTurn(candidates.subList(1, candidates.size()), attempt, triesNext)
+                        : CompletableFuture.failedFuture(failure));
+    }
+
+    /** The first to succeed. If all fail, it fails with one that waiting cannot mend, or else as the first does. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    static <T> CompletableFuture<T> any(List<CompletableFuture<T>> attempts) {
+        CompletableFuture<T> first = new CompletableFuture<>();
+        List<CompletableFuture<@Nullable Throwable>> failures = attempts.stream()
+                .map(attempt -> attempt.<@Nullable Throwable>handle((result, failure) -> {
+                    if (failure == null) {
+                        first.complete(result);
+                    }
+                    return failure;
+                }))
+                .toList();
+        CompletableFuture.allOf(failures.toArray(CompletableFuture<?>[]::new))
+                .thenRun(() -> failures.stream()
+                        .map(CompletableFuture::join)
+                        .filter(Objects::nonNull)
+                        .min(Comparator.comparing(Futures::mayPass))
+                        .ifPresent(first::completeExceptionally));
+        return first;
+    }
+
+    private static boolean mayPass(Throwable failure) {
+        StoreException explained = cause(failure, StoreException.class);
+        return explained == null || explained.isUnavailable();
+    }
+
+    /** The failure itself or the first of its causes that has this type. */
+    static <T extends Throwable> @Nullable T cause(Throwable failure, Class<T> type) {
+        return chain(failure)
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst()
+                .orElse(null);
+    }
+
+    static Throwable rootCause(Throwable failure) {
+        return chain(failure).reduce(failure, (outer, inner) -> inner);
+    }
+
+    private static Stream<Throwable> chain(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
     }
 }

@@ -86,6 +86,11 @@ public final class Reply extends CommandOutput<byte[], byte[], Reply> {
         return refusal != null;
     }
 
+    /** Whether the server says that it can serve no key for now. */
+    boolean meansOutage() {
+        return refusal != null && Failures.meansOutage(refusal);
+    }
+
     /** This reply, unless it is an error. */
     public Reply orThrow() {
         if (refusal != null) {

@@ -8,6 +8,7 @@ import io.lettuce.core.protocol.Command;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,17 @@ public final class Request {
     public Request tracked() {
         tracked = true;
         return this;
+    }
+
+    /** The start of its first key up to the end of the hash tag, or null if it starts with no such key. */
+    byte @Nullable [] taggedKeyStart(int slot) {
+        byte[] key = arguments.isEmpty() ? new byte[0] : arguments.get(0);
+        for (int i = 0; i < key.length; i++) {
+            if (key[i] == '}') {
+                return Server.slotOf(key) == slot ? Arrays.copyOf(key, i + 1) : null;
+            }
+        }
+        return null;
     }
 
     boolean isTracked() {

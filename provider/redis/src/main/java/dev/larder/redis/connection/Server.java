@@ -1,106 +1,129 @@
 package dev.larder.redis.connection;
 
+import dev.larder.internal.concurrent.Background;
 import dev.larder.internal.store.StoreException;
-import io.lettuce.core.ClientOptions;
-import io.lettuce.core.MaintNotificationsConfig;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.RedisURI;
-import io.lettuce.core.SocketOptions;
-import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.cluster.SlotHash;
-import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.protocol.CommandType;
-import io.lettuce.core.protocol.ProtocolVersion;
-import io.lettuce.core.resource.ClientResources;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a URI names: one server, the primary of some Sentinels, or a cluster. Its caches share one link to each node.
+ * What a URI names: one server, the primary of some Sentinels, or a cluster. Its caches share its links.
  *
- * <p>A cluster's map is learnt from its {@code MOVED} errors. Slots start at the first node that answers, and the
- * slots of a node that fails go to the next known one, which says where they belong now.
+ * <p>Whatever needs a server that is in an outage throws {@link StoreException#unavailable} at once.
  */
+@SuppressWarnings("FutureReturnValueIgnored")
 public final class Server {
-    private final RedisClient client;
-    private final Duration timeout;
-    private final boolean tracking;
-    private final List<Watcher> watchers = new CopyOnWriteArrayList<>();
-    private final List<Node> nodes = new CopyOnWriteArrayList<>();
-    private final Map<Integer, Node> owners = new ConcurrentHashMap<>();
-    private volatile Node firstResort;
-    private volatile boolean cluster;
-    private volatile boolean trackingRefused;
-    private volatile boolean greeted;
+    private static final long BEAT_PERIOD = TimeUnit.MILLISECONDS.toNanos(400);
+    private static final long RENEWAL_PERIOD = TimeUnit.SECONDS.toNanos(2);
+    private static final int MOST_RESENDS = 3;
+
+    private final Watchers watchers = new Watchers();
+    private final Dialer dialer;
+    private final @Nullable Sentinels sentinels;
+
+    /** The only node, or the first member of a cluster. */
+    private final Node first;
+
+    private final Route toFirst;
+    private final Background.Ticking ticking = this::tick;
+    private final AtomicBoolean renewing = new AtomicBoolean();
+    private volatile @Nullable ClusterMap cluster;
+    private volatile boolean answered;
     private volatile boolean closed;
 
-    private final Watcher allWatchers = new Watcher() {
-        @Override
-        public void changed(byte[] key) {
-            watchers.forEach(watcher -> watcher.changed(key));
-        }
+    // Used by the timer alone.
+    private long lastBeat = System.nanoTime();
+    private long lastRenewal = System.nanoTime();
 
-        @Override
-        public void lostTrack() {
-            watchers.forEach(Watcher::lostTrack);
-        }
-    };
+    Server(RedisUri uri, Servers.Identity settings, Network network) {
+        dialer = new Dialer(uri, settings, network, watchers);
+        String primaryName = uri.primaryName();
+        sentinels = primaryName == null ? null : new Sentinels(dialer, primaryName);
+        Node.Locator locator = sentinels != null ? sentinels : new Seeds(dialer, uri.seeds());
+        first = new Node(
+                new Node.Locator() {
+                    @Override
+                    public CompletableFuture<Link> dial() {
+                        return locator.dial().thenApply(Server.this::learnMode);
+                    }
 
-    Server(List<RedisURI> seeds, Duration timeout, boolean tracking, ClientResources resources) {
-        this.timeout = timeout;
-        this.tracking = tracking;
-        client = RedisClient.create(resources);
-        client.setOptions(ClientOptions.builder()
-                .autoReconnect(false)
-                .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
-                .protocolVersion(ProtocolVersion.RESP3)
-                .maintNotificationsConfig(MaintNotificationsConfig.disabled())
-                .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
-                .socketOptions(SocketOptions.builder().connectTimeout(timeout).build())
-                .build());
-        for (RedisURI seed : seeds) {
-            seed.setTimeout(timeout);
-            seed.getSentinels().forEach(sentinel -> sentinel.setTimeout(timeout));
-            nodes.add(new Node(seed, this::connect));
+                    @Override
+                    public String name() {
+                        return locator.name();
+                    }
+                },
+                dialer,
+                watchers);
+        toFirst = new Route(first);
+        Background.startTicking(ticking);
+    }
+
+    private Link learnMode(Link link) {
+        if (!answered) {
+            cluster = link.isCluster() ? new ClusterMap(dialer, watchers, link.address, first) : null;
+            answered = true;
         }
-        firstResort = nodes.get(0);
+        return link;
+    }
+
+    /** Waits for the outcome of the first attempt to connect, and throws if only other settings can mend a failure. */
+    void greet() {
+        if (!answered || (cluster == null && first.openLink(false) == null)) {
+            try {
+                Futures.await(first.linked(false), deadline() + Node.LONGEST_PREPARATION);
+            } catch (ExecutionException e) {
+                StoreException reason = Failures.unreachable(first.name(), e);
+                if (!reason.isUnavailable()) {
+                    throw StoreException.failure(String.valueOf(reason.getMessage()), null);
+                }
+            } catch (TimeoutException e) {
+                // The node is about to give up on this attempt, and to log that.
+            }
+        }
+        watchers.markInUse();
     }
 
     public static int slotOf(byte[] key) {
         return SlotHash.getSlot(key);
     }
 
-    /** Makes sure that a node has answered once, and so has told whether it is part of a cluster. */
-    void greet() {
-        for (int seedsLeft = nodes.size(); !greeted; seedsLeft--) {
-            try {
-                Reply hello = call(0, Request.of(CommandType.HELLO)).orThrow();
-                cluster = hello.field("mode").equals("cluster");
-                greeted = true;
-            } catch (StoreException e) {
-                if (seedsLeft <= 1) {
-                    throw e;
-                }
-            }
-        }
+    /** Whether a server has ever answered, after which {@link #isCluster} is known for good. */
+    public boolean hasAnswered() {
+        return answered;
     }
 
+    /** Unavailable until a server has answered. */
     public boolean isCluster() {
-        return cluster;
+        if (!answered) {
+            first.link(false, deadline());
+        }
+        return cluster != null;
     }
 
-    /** Whether every node that was asked to push invalidations has agreed. */
+    /** Whether the slot's server is not in an outage. */
+    public boolean isAvailable(int slot) {
+        return answered && !closed && !routeOf(slot).owner().isDown();
+    }
+
+    /** Changes whenever a slot that was in use gets another owner. */
+    public long topologyVersion() {
+        ClusterMap map = cluster;
+        return map == null ? 0 : map.version();
+    }
+
+    /** Whether every server that was asked to push the changes of {@link Request#tracked} keys has agreed. */
     public boolean pushesChanges() {
-        return tracking && !trackingRefused;
+        return !dialer.isTrackingRefused();
     }
 
     public Duration timeout() {
-        return timeout;
+        return dialer.timeout;
     }
 
     public void addWatcher(Watcher watcher) {
@@ -121,107 +144,112 @@ public final class Server {
         return new Call(this, slot, request, deadline());
     }
 
-    /** Sends a request whose loss does no harm, and never waits: without a link, it only starts to make one. */
-    @SuppressWarnings("FutureReturnValueIgnored")
+    /** Sends a request whose loss does no harm. It never waits or throws, and sends nothing during an outage. */
     public void sendAndForget(int slot, Request request) {
+        sendAndForget(slot, request, false, MOST_RESENDS);
+    }
+
+    private void sendAndForget(int slot, Request request, boolean withSource, int resends) {
         if (closed) {
             return;
         }
-        ownerOf(slot)
-                .connect()
-                .thenAccept(link -> link.send(request, false).thenAccept(reply -> {
-                    if (reply.errorCode().equals("NOSCRIPT")) {
-                        link.send(request, true);
+        Route route = route(slot);
+        route.learnProbe(slot, request);
+        route.owner()
+                .linked(request.isTracked())
+                .thenAccept(link -> link.send(request, withSource).thenAccept(reply -> {
+                    boolean moved = reply.errorCode().equals("MOVED");
+                    if (moved) {
+                        moved(route, link, reply);
+                    }
+                    if (resends > 0 && (moved || reply.errorCode().equals("NOSCRIPT"))) {
+                        sendAndForget(slot, request, !moved, resends - 1);
                     }
                 }));
     }
 
     /** The address of the node that is thought to serve the slot. */
     public String addressOf(int slot) {
-        return ownerOf(slot).address;
+        return routeOf(slot).owner().name();
     }
 
     long deadline() {
-        return System.nanoTime() + timeout.toNanos();
+        return System.nanoTime() + dialer.timeout.toNanos();
     }
 
-    Node ownerOf(int slot) {
+    Route routeOf(int slot) {
         if (closed) {
             throw Failures.closed();
         }
-        return cluster ? owners.getOrDefault(slot, firstResort) : firstResort;
+        return route(slot);
     }
 
-    synchronized void moved(int slot, Node from, String hostAndPort) {
-        int colon = hostAndPort.lastIndexOf(':');
-        if (!cluster || colon < 0 || !hostAndPort.substring(colon + 1).matches("\\d{1,5}")) {
-            return;
-        }
-        RedisURI uri = RedisURI.builder(from.uri).build();
-        uri.setPort(Integer.parseInt(hostAndPort.substring(colon + 1)));
-        if (colon > 0) {
-            uri.setHost(hostAndPort.substring(0, colon));
-        }
-        String address = Uris.addressOf(uri);
-        Node owner = nodes.stream()
-                .filter(node -> node.address.equals(address))
-                .findFirst()
-                .orElseGet(() -> {
-                    Node learnt = new Node(uri, this::connect);
-                    nodes.add(learnt);
-                    return learnt;
-                });
-        Node previous = owners.put(slot, owner);
-        if (previous != null && !previous.equals(owner)) {
-            allWatchers.lostTrack();
+    private Route route(int slot) {
+        ClusterMap map = cluster;
+        return map == null ? toFirst : map.routeOf(slot);
+    }
+
+    void moved(Route route, Link from, Reply error) {
+        ClusterMap map = cluster;
+        if (map != null && !route.equals(toFirst)) {
+            map.moved(route, from, error);
         }
     }
 
-    /** Sends the next requests for a node's slots to another node, if there is one. */
-    synchronized void avoid(Node failed) {
-        owners.values().removeIf(failed::equals);
-        if (firstResort.equals(failed) && (cluster || !greeted)) {
-            firstResort = nodes.get((nodes.indexOf(failed) + 1) % nodes.size());
-        }
+    private List<Node> nodes() {
+        ClusterMap map = cluster;
+        return map == null ? List.of(first) : map.nodes();
     }
 
-    private CompletableFuture<Link> connect(RedisURI uri) {
-        try {
-            return client.connectAsync(ByteArrayCodec.INSTANCE, uri)
-                    .toCompletableFuture()
-                    .thenApply(connection -> Link.over(connection, allWatchers))
-                    .thenCompose(link -> tracking ? track(link) : CompletableFuture.completedFuture(link));
-        } catch (RuntimeException e) {
-            return CompletableFuture.failedFuture(e);
+    private void tick() {
+        nodes().forEach(Node::tick);
+        if (sentinels != null) {
+            sentinels.tick();
         }
-    }
-
-    /** {@code NOLOOP} is left off: with it, an eviction that this link's own command causes goes untold. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    private CompletableFuture<Link> track(Link link) {
-        CompletableFuture<Reply> answer = link.send(Request.of(CommandType.CLIENT, "TRACKING", "ON"), false);
-        client.getResources()
-                .timer()
-                .newTimeout(
-                        unused -> {
-                            if (!answer.isDone()) {
-                                link.end();
-                            }
-                        },
-                        timeout.toNanos(),
-                        TimeUnit.NANOSECONDS);
-        return answer.thenApply(reply -> {
-            if (reply.errorCode().equals("BUSY")) {
-                link.end();
-            } else if (reply.isError()) {
-                trackingRefused = true;
+        long now = System.nanoTime();
+        if (now - lastBeat >= BEAT_PERIOD) {
+            lastBeat = now;
+            beat();
+        }
+        if (dialer.rotatesCredentials() && now - lastRenewal >= RENEWAL_PERIOD) {
+            lastRenewal = now;
+            Runnable renewal = this::renewLogins;
+            if (renewing.compareAndSet(false, true)) {
+                Background.execute(renewal);
             }
-            return link;
-        });
+        }
     }
 
-    CompletableFuture<Void> close() {
+    private void beat() {
+        nodes().forEach(Node::beat);
+        ClusterMap map = cluster;
+        if (map != null) {
+            map.beat();
+        }
+        if (sentinels != null) {
+            sentinels.follow(first);
+        }
+    }
+
+    private void renewLogins() {
+        try {
+            dialer.renewLogins(
+                    nodes().stream().flatMap(node -> node.openLinks().stream()).toList());
+        } finally {
+            renewing.set(false);
+        }
+    }
+
+    void close() {
         closed = true;
-        return client.shutdownAsync(0, 1, TimeUnit.SECONDS);
+        Background.stopTicking(ticking);
+        first.close(null);
+        ClusterMap map = cluster;
+        if (map != null) {
+            map.close();
+        }
+        if (sentinels != null) {
+            sentinels.close();
+        }
     }
 }

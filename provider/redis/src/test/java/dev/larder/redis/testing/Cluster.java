@@ -3,6 +3,7 @@ package dev.larder.redis.testing;
 import dev.larder.launcher.RedisProcess;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Three primaries of a real cluster, with their buses on free loopback ports too. */
 public final class Cluster implements AutoCloseable {
@@ -11,9 +12,16 @@ public final class Cluster implements AutoCloseable {
 
     public final List<RedisProcess> members = new ArrayList<>();
 
+    private final Supplier<List<String>> settings;
     private int firstBusPort;
 
     public Cluster() {
+        this(List::of);
+    }
+
+    /** Asks for more lines of configuration for each member. */
+    public Cluster(Supplier<List<String>> settings) {
+        this.settings = settings;
         for (int i = 0; i < PRIMARIES; i++) {
             join().call("CLUSTER", "ADDSLOTSRANGE", SLOTS * i / PRIMARIES, SLOTS * (i + 1) / PRIMARIES - 1);
         }
@@ -22,11 +30,13 @@ public final class Cluster implements AutoCloseable {
 
     private RedisProcess join() {
         int busPort = RedisProcess.freePort();
-        RedisProcess member = RedisProcess.start(
+        List<String> lines = new ArrayList<>(List.of(
                 "cluster-enabled yes",
                 "cluster-port " + busPort,
                 "cluster-node-timeout 2000",
-                "cluster-replica-validity-factor 0");
+                "cluster-replica-validity-factor 0"));
+        lines.addAll(settings.get());
+        RedisProcess member = RedisProcess.start(lines.toArray(String[]::new));
         member.call("CLUSTER", "SET-CONFIG-EPOCH", members.size() + 1);
         if (members.isEmpty()) {
             firstBusPort = busPort;
@@ -58,6 +68,23 @@ public final class Cluster implements AutoCloseable {
 
     public static String idOf(RedisProcess member) {
         return member.call("CLUSTER", "MYID").toString();
+    }
+
+    /** Moves a slot a key at a time, so that calls meet it half moved. */
+    public static void migrate(Object slot, RedisProcess from, RedisProcess to) {
+        beginMigration(slot, from, to);
+        Eventually.until(() -> {
+            List<?> keys = (List<?>) from.call("CLUSTER", "GETKEYSINSLOT", slot, 1);
+            keys.forEach(key -> from.call("MIGRATE", RedisProcess.HOST, to.port(), key, 0, 20_000));
+            return keys.isEmpty();
+        });
+        to.call("CLUSTER", "SETSLOT", slot, "NODE", idOf(to));
+        from.call("CLUSTER", "SETSLOT", slot, "NODE", idOf(to));
+    }
+
+    public static void beginMigration(Object slot, RedisProcess from, RedisProcess to) {
+        to.call("CLUSTER", "SETSLOT", slot, "IMPORTING", idOf(from));
+        from.call("CLUSTER", "SETSLOT", slot, "MIGRATING", idOf(to));
     }
 
     /** Names the first member alone. */

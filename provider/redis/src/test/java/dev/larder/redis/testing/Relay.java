@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** Stands between a cache and a test's own server, to count requests and to lose a reply. */
 public final class Relay implements AutoCloseable {
@@ -23,6 +24,7 @@ public final class Relay implements AutoCloseable {
 
     private final AtomicInteger heldBackFor = new AtomicInteger();
     private volatile String awaited = "";
+    private volatile UnaryOperator<String> replies = UnaryOperator.identity();
 
     public Relay(RedisProcess server) throws IOException {
         this.server = server;
@@ -49,6 +51,11 @@ public final class Relay implements AutoCloseable {
         heldBackFor.set(times);
     }
 
+    /** Changes a text in the replies to another of the same length. */
+    public void rewrite(String text, String replacement) {
+        replies = chunk -> chunk.replace(text, replacement);
+    }
+
     /** How often the requests have held this text. */
     public int count(String text) {
         String all = requests.toString();
@@ -60,7 +67,7 @@ public final class Relay implements AutoCloseable {
         client.setTcpNoDelay(true);
         upstream.setTcpNoDelay(true);
         AtomicBoolean cutting = new AtomicBoolean();
-        pump(client, upstream, chunk -> {
+        pump(client, upstream, UnaryOperator.identity(), chunk -> {
             requests.append(chunk);
             String text = lastWords.get();
             if (text != null && chunk.contains(text) && lastWords.compareAndSet(text, null)) {
@@ -68,7 +75,7 @@ public final class Relay implements AutoCloseable {
             }
             return true;
         });
-        pump(upstream, client, chunk -> {
+        pump(upstream, client, replies, chunk -> {
             if (heldBackFor.get() > 0) {
                 Eventually.until(() -> count(awaited) >= heldBackFor.get());
             }
@@ -76,16 +83,17 @@ public final class Relay implements AutoCloseable {
         });
     }
 
-    private static void pump(Socket from, Socket to, Predicate<String> goesOn) {
+    private static void pump(Socket from, Socket to, UnaryOperator<String> change, Predicate<String> goesOn) {
         inBackground(() -> {
             try (from;
                     to) {
                 byte[] buffer = new byte[1 << 16];
                 for (int length; (length = from.getInputStream().read(buffer)) > 0; ) {
-                    if (!goesOn.test(new String(buffer, 0, length, ISO_8859_1))) {
+                    String chunk = new String(buffer, 0, length, ISO_8859_1);
+                    if (!goesOn.test(chunk)) {
                         return;
                     }
-                    to.getOutputStream().write(buffer, 0, length);
+                    to.getOutputStream().write(change.apply(chunk).getBytes(ISO_8859_1));
                 }
             }
         });
