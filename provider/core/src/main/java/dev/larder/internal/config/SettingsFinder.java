@@ -221,6 +221,10 @@ final class SettingsFinder {
                             case "config.file" -> localFile(location);
                             default -> fileAt(location);
                         });
+                if (files.isEmpty()) {
+                    warnings.log("The system property " + property + " names " + ConfigFile.describe(location)
+                            + ", which does not exist. No cache settings are read from it.");
+                }
                 return files;
             }
         }

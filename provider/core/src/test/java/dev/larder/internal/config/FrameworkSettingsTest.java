@@ -3,9 +3,11 @@ package dev.larder.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.larder.LarderCachingProvider;
 import dev.larder.LarderConfiguration;
 import java.util.List;
 import java.util.Map;
+import javax.cache.Cache;
 import javax.cache.configuration.MutableConfiguration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,8 +46,14 @@ class FrameworkSettingsTest extends Workspace {
 
     @Test
     void cacheOnDemandStoresByReferenceWithNoSettingsAtAll() {
-        assertThat(loadDefault().resolve("a", FrameworkSettings.onDemand()).isStoreByValue())
-                .isFalse();
+        try (LarderCachingProvider provider = new LarderCachingProvider()) {
+            Cache<String, Object> cache =
+                    provider.getCacheManager(null, loader).createCache("a", FrameworkSettings.onDemand());
+            Object value = new Object();
+            cache.put("key", value);
+
+            assertThat(cache.get("key")).isSameAs(value);
+        }
     }
 
     @ParameterizedTest

@@ -197,6 +197,14 @@ class SettingsFinderTest extends Workspace {
     }
 
     @Test
+    void missingFileThatAPropertyNamesGetsAWarning() {
+        setSystemProperty("config.resource", "absent.conf");
+
+        assertThat(loadDefault().declaredCaches()).isEmpty();
+        assertThat(warnings).singleElement().asString().contains("config.resource", "absent.conf");
+    }
+
+    @Test
     void referenceFileOfCaffeinesOwnJarIsPassedOver() {
         write("reference.conf", "caffeine.jcache.a {}");
         write("com/github/benmanes/caffeine/jcache/CacheProxy.class", "");
