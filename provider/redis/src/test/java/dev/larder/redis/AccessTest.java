@@ -39,7 +39,7 @@ class AccessTest extends OnOwnServer {
     private static final String USER = "alice";
     private static final String PASSWORD = "s3cret";
 
-    /** The commands that docs/redis.md lists. */
+    /** The commands that docs/redis-servers.md lists. */
     private static final String COMMANDS = "+hello +select +info +client|tracking +eval +evalsha +time +mget +getrange"
             + " +set +del +exists +scan +pexpire +pexpireat +pexpiretime +rpush +lindex +zadd +zrem +zscore +zrange"
             + " +zrandmember +xadd +xrange +xtrim +memory|usage";
@@ -94,9 +94,10 @@ class AccessTest extends OnOwnServer {
         assertRefusedDiscreetly(
                 () -> nodes.open(Nodes.settings(uri(USER + ":" + PASSWORD))).put("private-key", 1), "NOPERM");
         redis.kill();
-        assertRefusedDiscreetly(() -> nodes.open(Nodes.settings(uri(USER + ":" + PASSWORD))), "cannot connect");
+        assertRefusedDiscreetly(
+                () -> nodes.open(Nodes.settings(uri(USER + ":" + PASSWORD))).put("private-key", 1), "cannot connect");
         String sentinel = uri(USER + ":" + PASSWORD).replace("redis:", "redis-sentinel:") + "#main";
-        assertRefusedDiscreetly(() -> nodes.open(Nodes.settings(sentinel)), "cannot connect");
+        assertRefusedDiscreetly(() -> nodes.open(Nodes.settings(sentinel)).put("private-key", 1), "cannot connect");
     }
 
     @ParameterizedTest
