@@ -21,13 +21,11 @@ module dev.larder {
             dev.larder.redis;
     exports dev.larder.internal.support to
             dev.larder.redis;
-    exports dev.larder.internal.jcache to
-            dev.larder.redis;
     exports dev.larder.internal.store to
             dev.larder.redis;
 
     provides javax.cache.spi.CachingProvider with
             dev.larder.LarderCachingProvider;
 
-    uses dev.larder.internal.jcache.SharedStoreFactory;
+    uses dev.larder.internal.store.StoreFactory;
 }

@@ -1,7 +1,7 @@
 package dev.larder;
 
 import dev.larder.internal.config.ManagerSettings;
-import dev.larder.internal.jcache.Managers;
+import dev.larder.internal.manager.Managers;
 import dev.larder.internal.support.ContextLoader;
 import java.lang.ref.WeakReference;
 import java.net.URI;

@@ -225,7 +225,7 @@ class StalenessTest extends FeatureFixture {
     }
 
     @Test
-    void withNoSourceAStaleEntryIsAMissAndIsDroppedUnlessLocked() {
+    void withNoSourceAStaleEntryIsAMissAndStaysForOtherReaders() {
         var cache = caches.create(source.writeThrough(plain()));
         cache.putAll(Map.of("single", "v", "bulk", "v", "locked", "v"));
         EntryLock<String> lock = cache.getAndLock("locked", ofHours(1));
@@ -236,7 +236,7 @@ class StalenessTest extends FeatureFixture {
         assertThat(cache.with(youngerThan(BOUND)).getAll(Set.of("bulk", "locked")))
                 .isEmpty();
 
-        assertThat(keysOf(cache)).containsExactly("locked");
+        assertThat(keysOf(cache)).containsExactlyInAnyOrder("single", "bulk", "locked");
         assertThat(source.data()).hasSize(3);
         lock.unlock();
     }

@@ -327,7 +327,7 @@ class CallbackTest extends CacheTestBase {
     }
 
     @Test
-    void loadersThatWaitForEachOtherEndInAnError() {
+    void loadersThatWaitForEachOtherLoadForThemselves() {
         Task<Void> first = start(Callback.LOADER, () -> {
             gate.pass();
             cache.get(SAME_HASH);
@@ -338,7 +338,8 @@ class CallbackTest extends CacheTestBase {
 
         gate.open();
 
-        assertSomeFailWithCacheException(first, second);
+        first.join();
+        second.join();
         assertKeyIsUsable();
     }
 

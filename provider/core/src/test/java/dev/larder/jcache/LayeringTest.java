@@ -10,6 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LayeringTest {
+
     private static final JavaClasses CORE = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.larder");
@@ -23,6 +24,17 @@ class LayeringTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("javax.cache..", "dev.larder.internal.jcache..")
+                .check(CORE);
+    }
+
+    @Test
+    void rulesKnowNoStoreButThroughItsInterface() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.larder.internal.jcache..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.larder.internal.engine..", "dev.larder.internal.encoding..")
                 .check(CORE);
     }
 

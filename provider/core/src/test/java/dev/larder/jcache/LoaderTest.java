@@ -142,11 +142,11 @@ class LoaderTest extends CacheTestBase {
     }
 
     @Test
-    void callThatChangesNothingLetsALoadFinish() {
+    void readLetsALoadFinish() {
         Task<String> loading = slowLoad(Load.GET);
 
-        cache.replace("k", "new");
-        cache.remove("k", "other");
+        assertThat(cache.containsKey("k")).isFalse();
+        assertThat(cache.iterator()).isExhausted();
         gate.open();
         loading.join();
 

@@ -299,9 +299,7 @@ final class Model implements Subject {
         if (leases.containsKey(key)) {
             return atSource;
         }
-        if (atSource == null) {
-            entries.remove(key);
-        } else if (makeRoomFor(key)) {
+        if (atSource != null && makeRoomFor(key)) {
             write(key, atSource, null);
         }
         return atSource;

@@ -1,9 +1,9 @@
 package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Background;
+import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.StoreException;
 import dev.larder.internal.store.StoreObserver;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +58,7 @@ final class Capacity {
 
     /** A value that is too large counts as evicted at once. */
     void refuse(Object key, Object value, long weight) {
-        observer.evicted(key, value, weight);
+        observer.changed(key, value, null, weight, Cause.EVICTION);
         if (share != null && weight <= maxBytes) {
             share.warnOnce();
         }
@@ -169,11 +169,16 @@ final class Capacity {
         } finally {
             queue.unlock();
         }
-        entries.table.remove(victim);
+        try {
+            observer.changed(
+                    victim.key, value, null, weighed ? victim.weight() : StoreObserver.UNWEIGHED, Cause.EVICTION);
+        } finally {
+            entries.table.remove(victim);
+        }
         if (share != null && byteLimit < maxBytes) {
             share.warnOnce();
         }
-        observer.evicted(victim.key, Objects.requireNonNull(value), weighed ? victim.weight() : -1);
+
         return true;
     }
 

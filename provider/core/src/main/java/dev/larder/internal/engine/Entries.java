@@ -1,7 +1,10 @@
 package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Clock;
+import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.Lifetimes;
+import dev.larder.internal.store.StoreObserver;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,16 +27,26 @@ final class Entries {
     /** Whether a read may move a deadline. */
     final boolean renews;
 
+    final long refreshAfter;
+
+    private final long atMost;
     private final Lifetimes lifetimes;
+    private final StoreObserver observer;
+    private final boolean reportsClears;
+    private volatile boolean closed;
 
     /** The lives that entries with a timeout of their own are renewed by. */
     private final Map<Node, Long> timeouts = new ConcurrentHashMap<>();
 
-    Entries(Limits limits, Clock clock, Lifetimes lifetimes) {
+    Entries(Limits limits, Clock clock, Lifetimes lifetimes, StoreObserver observer) {
+        this.observer = observer;
+        reportsClears = observer.hearsClears();
+        atMost = lifetimes.atMost();
+        refreshAfter = lifetimes.refreshAfter();
         this.clock = clock;
         this.lifetimes = lifetimes;
         renews = !lifetimes.isFixed() || lifetimes.onAccess() != Lifetimes.UNCHANGED;
-        table = new Table(limits.maxEntries(), renews, limits.weighed());
+        table = new Table(limits.maxEntries(), renews || refreshAfter != Lifetimes.FOREVER, limits.weighed());
         queue = new EvictionQueue(table, recency, occupancy);
         deadlines = new DeadlineIndex(table, leases);
     }
@@ -55,22 +68,54 @@ final class Entries {
         return value;
     }
 
-    /** Removes a segment's nodes, and adds to the list those with a holder, a lease or a timeout instead. */
-    void clearPlain(int segmentIndex, List<Node> left) {
+    /** Drops every entry whose node is free, adds the other nodes to the list, and tells how many it dropped. */
+    long clearPlain(List<Node> held) {
         long[] entriesAndBytes = new long[2];
-        table.removeIf(segmentIndex, node -> {
-            if (!node.tryRetirePlain()) {
-                left.add(node);
-                return false;
-            }
-            if (node.heldDeadline() != Node.UNANNOUNCED) {
-                entriesAndBytes[0]++;
-                entriesAndBytes[1] += node.weight();
-            }
-            node.forgetValue();
-            return true;
-        });
+        List<Node> left = new ArrayList<>();
+        for (int index = 0; index < table.segmentCount(); index++) {
+            table.removeIf(index, node -> {
+                if (reportsClears || !node.tryRetirePlain()) {
+                    left.add(node);
+                    return false;
+                }
+                if (node.heldValue() != null && node.heldDeadline() != Node.UNANNOUNCED) {
+                    entriesAndBytes[0]++;
+                    entriesAndBytes[1] += node.weight();
+                }
+                node.forgetValue();
+                return true;
+            });
+        }
         occupancy.add(-entriesAndBytes[0], -entriesAndBytes[1]);
+        long dropped = entriesAndBytes[0];
+        for (Node node : left) {
+            if (!node.tryHold(Node.ENGINE)) {
+                held.add(node);
+            } else if (clearHeld(node)) {
+                dropped++;
+            }
+        }
+        queue.clear();
+        table.resizer.finish();
+        return dropped;
+    }
+
+    /** Empties and releases a held node, and tells whether it had a value. */
+    boolean clearHeld(Node node) {
+        try {
+            Object value = empty(node);
+            if (value != null && reportsClears) {
+                observer.changed(node.key, value, null, StoreObserver.UNWEIGHED, Cause.CLEAR);
+            }
+            return value != null;
+        } finally {
+            release(node);
+        }
+    }
+
+    void close() {
+        closed = true;
+        clearPlain(new ArrayList<>());
     }
 
     void dropLeaseAndTimeout(Node node) {
@@ -105,7 +150,17 @@ final class Entries {
             table.remove(node);
         } else {
             node.release();
+            // Closing passes over held nodes, whose values must be reported all the same.
+            if (reportsClears && closed && node.tryHold(Node.ENGINE)) {
+                clearHeld(node);
+            }
         }
+    }
+
+    /** The deadline of an entry with this stamp that is to live so long from now. */
+    long deadline(long stamp, long now, long ttl) {
+        long deadline = ttl == Lifetimes.FOREVER ? Node.NO_DEADLINE : Clock.plus(now, ttl);
+        return atMost == Lifetimes.FOREVER ? deadline : Math.min(deadline, Clock.plus(WriteStamps.time(stamp), atMost));
     }
 
     /**
@@ -121,7 +176,7 @@ final class Entries {
         if (node.has(Node.OWN_TIMEOUT)) {
             life = timeouts.getOrDefault(node, life);
         }
-        long renewed = Clock.plus(now, life);
+        long renewed = atMost == Lifetimes.FOREVER ? Clock.plus(now, life) : deadline(node.stableStamp(), now, life);
         long step = clock.isCustom() ? 0 : Math.min(SLIDE_STEP_NANOS, life >> 10);
         if (renewed >= deadline && renewed - deadline <= step) {
             return true;

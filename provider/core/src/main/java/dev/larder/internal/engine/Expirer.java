@@ -4,6 +4,7 @@ import dev.larder.internal.concurrent.Background;
 import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.concurrent.SpinLock;
 import dev.larder.internal.concurrent.Waits;
+import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.StoreObserver;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,10 +69,14 @@ final class Expirer {
     }
 
     /** Brings a node that this thread holds up to the given time. */
-    void settle(Node node, long now) {
+    void expireIfDue(Node node, long now) {
         if (decideExpiry(node, now)) {
-            observer.expired(node.key, takeExpired(node));
+            report(node, takeExpired(node));
         }
+    }
+
+    private void report(Node node, Object expired) {
+        observer.changed(node.key, expired, null, StoreObserver.UNWEIGHED, Cause.EXPIRY);
     }
 
     private Object takeExpired(Node node) {
@@ -193,7 +198,7 @@ final class Expirer {
             }
             Object value = takeExpired(node);
             node.passTo(Waits.currentThread());
-            observer.expired(node.key, value);
+            report(node, value);
         } finally {
             entries.release(node);
         }
@@ -206,7 +211,7 @@ final class Expirer {
         observer.awaitListeners(node.key);
     }
 
-    /** Waits for the engine's other work on the node, but not for a thread, which settles the node itself. */
+    /** Waits for the engine's other work on the node, but not for a thread, which expires the node itself. */
     private static boolean holdBriefly(Node node) {
         for (int attempt = 0; !node.tryHold(Node.ENGINE); attempt++) {
             if (node.holder() > Node.ENGINE) {
@@ -252,19 +257,23 @@ final class Expirer {
     private void runSweeper() {
         sweeping.add(Thread.currentThread());
         try {
-            if (closed) {
-                return;
+            if (!closed) {
+                expireAllDue();
             }
-            long now = entries.clock.exact();
-            for (Unannounced next; !closed && (next = unannounced.poll()) != null; progressed = true) {
-                backlog.add(-1, -next.weight());
-                expire(next.node(), now, true);
-            }
-            sweep(0, now, Clock.plus(now, LOOK_AHEAD_NANOS), () -> !closed, true);
         } finally {
             sweeping.remove(Thread.currentThread());
             sweepers.decrementAndGet();
         }
+    }
+
+    /** Expires what is due and not held, and runs the listeners on this thread. */
+    void expireAllDue() {
+        long now = entries.clock.exact();
+        for (Unannounced next; !closed && (next = unannounced.poll()) != null; progressed = true) {
+            backlog.add(-1, -next.weight());
+            expire(next.node(), now, true);
+        }
+        sweep(0, now, Clock.plus(now, LOOK_AHEAD_NANOS), () -> !closed, true);
     }
 
     /** Gives events that are being sent a moment to arrive, because their listeners are about to be closed. */

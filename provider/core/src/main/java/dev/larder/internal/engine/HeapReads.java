@@ -5,17 +5,18 @@ import dev.larder.internal.concurrent.SpinLock;
 import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Snapshot;
+import dev.larder.internal.store.Store;
+import dev.larder.internal.store.Touch;
 import org.jspecify.annotations.Nullable;
 
 /** Reads, which take no lock and allocate nothing unless they meet an entry whose deadline has passed. */
 final class HeapReads {
-    private static final long AGE_NOT_READ = -1;
-
     private final Entries entries;
     private final Table table;
     private final Clock clock;
     private final Recency recency;
     private final boolean renews;
+    private final long refreshAfter;
     private final Expirer expirer;
 
     HeapReads(Entries entries, Expirer expirer) {
@@ -25,6 +26,7 @@ final class HeapReads {
         clock = entries.clock;
         recency = entries.recency;
         renews = entries.renews;
+        refreshAfter = entries.refreshAfter;
     }
 
     @Nullable
@@ -35,23 +37,31 @@ final class HeapReads {
         if (node == null) {
             return null;
         }
+        // A cache that refreshes makes timed nodes from the start.
         boolean timed = at.hasTimedNodes();
         long deadline = timed ? node.deadline() : Node.NO_DEADLINE;
         Object value = node.value;
         if (value == null) {
             return null;
         }
-        if (timed
-                && (deadline != Node.NO_DEADLINE || renews)
-                && !accessIfLive(node, deadline, clock.against(deadline))) {
-            return readSlowly(node, Snapshot.ANY_AGE, Snapshot.ANY_VERSION);
+        if (timed && (deadline != Node.NO_DEADLINE || renews || refreshAfter != Lifetimes.FOREVER)) {
+            // Refreshing a moment late is harmless, so an entry without a deadline is spared the exact clock.
+            long now = deadline != Node.NO_DEADLINE || renews ? clock.against(deadline) : clock.lagging();
+            if ((refreshAfter != Lifetimes.FOREVER && WriteStamps.age(node.heldStamp(), now) >= refreshAfter)
+                    || !touchIfLive(node, deadline, now)) {
+                return readSlowly(node, Touch.ACCESS, refreshAfter, Snapshot.ANY_VERSION);
+            }
         }
         recency.use(node);
         return value;
     }
 
+    private boolean touchIfLive(Node node, long deadline, long now) {
+        return now < deadline && (!renews || entries.renew(node, deadline, now));
+    }
+
     @Nullable
-    Object read(Object key, long maxAge, long leastVersion) {
+    Object read(Object key, Touch touch, long maxAge, long leastVersion) {
         Node node = table.find(key, Table.hash(key));
         if (node == null) {
             return null;
@@ -59,38 +69,57 @@ final class HeapReads {
         long stamp = node.stamp;
         long deadline = node.deadline();
         Object value = node.value;
-        long now = clock.exact();
-        if (value == null
-                || !isUnchanged(node, stamp)
-                || !Snapshot.satisfies(WriteStamps.age(stamp, now), stamp, maxAge, leastVersion)
-                || !accessIfLive(node, deadline, now)) {
-            return readSlowly(node, maxAge, leastVersion);
+        if (value == null) {
+            return null;
         }
-        recency.use(node);
+        boolean needsNoClock = deadline == Node.NO_DEADLINE && (touch != Touch.ACCESS || !renews);
+        long now = maxAge != Snapshot.ANY_AGE ? clock.exact() : needsNoClock ? 0 : clock.against(deadline);
+        if (!isUnchanged(node, stamp)
+                || !Snapshot.satisfies(WriteStamps.age(stamp, now), stamp, maxAge, leastVersion)
+                || !(touch == Touch.ACCESS ? touchIfLive(node, deadline, now) : now < deadline)) {
+            return readSlowly(node, touch, maxAge, leastVersion);
+        }
+        if (touch != Touch.NONE) {
+            recency.use(node);
+        }
         return value;
     }
 
-    private boolean accessIfLive(Node node, long deadline, long now) {
-        return now < deadline && (!renews || entries.renew(node, deadline, now));
-    }
-
-    private @Nullable Object readSlowly(Node node, long maxAge, long leastVersion) {
+    private @Nullable Object readSlowly(Node node, Touch touch, long maxAge, long leastVersion) {
         Snapshot entry = snapshot(node);
         return entry != null && entry.satisfies(maxAge, leastVersion)
-                ? access(node, entry, true).value()
+                ? touch(node, entry, touch).value()
                 : null;
     }
 
     @Nullable
-    Snapshot readEntry(Object key) {
+    Snapshot snapshot(Object key, Touch touch) {
         Node node = table.find(key, Table.hash(key));
         Snapshot entry = node == null ? null : snapshot(node);
-        return node == null || entry == null ? null : access(node, entry, true);
+        return node == null || entry == null ? null : touch(node, entry, touch);
     }
 
-    /** An iterator's look. Where no deadline needs the clock, the age is left to {@link #ageOf}. */
+    Store.KeyState probe(Object key, Touch touch) {
+        Node node = table.find(key, Table.hash(key));
+        if (node == null) {
+            return Store.KeyState.VACANT;
+        }
+        if (node.holder() == Waits.currentThread()) {
+            return Store.KeyState.HELD_BY_CALLER;
+        }
+        long deadline = node.deadline();
+        if (node.value == null || (deadline != Node.NO_DEADLINE && clock.against(deadline) >= deadline)) {
+            return Store.KeyState.UNKNOWN;
+        }
+        if (touch != Touch.NONE) {
+            recency.use(node);
+        }
+        return Store.KeyState.PRESENT;
+    }
+
+    /** An iterator's look, which is no use of the entry. */
     @Nullable
-    Snapshot visit(Node scanned) {
+    Snapshot visit(Node scanned, Touch touch) {
         // A node that has been replaced keeps a value that may be long outdated.
         Node node = scanned.isGone() ? table.find(scanned.key, Table.hash(scanned.key)) : scanned;
         if (node == null) {
@@ -100,25 +129,44 @@ final class HeapReads {
         long deadline = node.deadline();
         Object value = node.value;
         if (deadline == Node.NO_DEADLINE && !renews && value != null && isUnchanged(node, stamp)) {
-            return new Snapshot(value, stamp, AGE_NOT_READ, Lifetimes.FOREVER);
+            return new Untimed(value, stamp, clock);
         }
         Snapshot entry = snapshot(node);
-        return entry == null ? null : access(node, entry, false);
+        return entry == null || touch == Touch.NONE ? entry : renew(node, entry);
     }
 
-    long ageOf(Snapshot visited) {
-        return visited.age() == AGE_NOT_READ ? WriteStamps.age(visited.version(), clock.exact()) : visited.age();
+    /** An entry without a deadline, for which the clock is read only if someone asks for its age. */
+    private static final class Untimed extends Snapshot {
+        private final Clock clock;
+        private long knownAge = -1;
+
+        Untimed(Object value, long stamp, Clock clock) {
+            super(value, stamp, 0, Lifetimes.FOREVER);
+            this.clock = clock;
+        }
+
+        @Override
+        public long age() {
+            if (knownAge < 0) {
+                knownAge = WriteStamps.age(version(), clock.exact());
+            }
+            return knownAge;
+        }
     }
 
     private static boolean isUnchanged(Node node, long stamp) {
         return stamp != Node.BEING_WRITTEN && stamp == node.stamp;
     }
 
-    /** Applies a read to an entry that was just found live, and gives it with the time that it has left after that. */
-    private Snapshot access(Node node, Snapshot entry, boolean use) {
-        if (use) {
+    private Snapshot touch(Node node, Snapshot entry, Touch touch) {
+        if (touch != Touch.NONE) {
             recency.use(node);
         }
+        return touch == Touch.ACCESS ? renew(node, entry) : entry;
+    }
+
+    /** Renews an entry that was just found live, and gives it with the time that it has left after that. */
+    private Snapshot renew(Node node, Snapshot entry) {
         if (!renews || entry.timeLeft() == 0) {
             return entry;
         }
@@ -128,26 +176,6 @@ final class HeapReads {
             entries.renew(node, deadline, now);
         }
         return new Snapshot(entry.value(), entry.version(), entry.age(), timeLeft(node.deadline(), now));
-    }
-
-    @Nullable
-    Snapshot peek(Object key) {
-        Node node = table.find(key, Table.hash(key));
-        return node == null ? null : snapshot(node);
-    }
-
-    boolean contains(Object key, boolean use) {
-        Node node = table.find(key, Table.hash(key));
-        if (node == null) {
-            return false;
-        }
-        long deadline = node.deadline();
-        boolean live = node.value != null
-                && (deadline == Node.NO_DEADLINE || clock.against(deadline) < deadline || snapshot(node) != null);
-        if (live && use) {
-            recency.use(node);
-        }
-        return live;
     }
 
     private @Nullable Snapshot snapshot(Node node) {
@@ -164,7 +192,7 @@ final class HeapReads {
                 SpinLock.pause(attempt);
             } else if (now < deadline || (lease != null && now < lease.end)) {
                 return new Snapshot(value, stamp, WriteStamps.age(stamp, now), timeLeft(deadline, now));
-            } else if (!settle(node, now)) {
+            } else if (!expire(node, now)) {
                 return null;
             }
         }
@@ -175,15 +203,15 @@ final class HeapReads {
     }
 
     /**
-     * Expires the node. A holder may have found the entry live and be about to write it, so this waits for the holder,
-     * unless the holder in turn depends on this thread.
+     * A holder may have found the entry live and be about to write it, so this waits for the holder, unless the holder in
+     * turn depends on this thread.
      */
-    private boolean settle(Node node, long now) {
+    private boolean expire(Node node, long now) {
         if (!node.holdUnlessNeeded(Waits.currentThread())) {
             return false;
         }
         try {
-            expirer.settle(node, now);
+            expirer.expireIfDue(node, now);
         } finally {
             entries.release(node);
         }

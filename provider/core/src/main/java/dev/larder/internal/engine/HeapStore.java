@@ -5,50 +5,36 @@ import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.footprint.Sizes;
 import dev.larder.internal.store.Copier;
+import dev.larder.internal.store.History;
+import dev.larder.internal.store.InternalKey;
 import dev.larder.internal.store.Lifetimes;
-import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Snapshot;
-import dev.larder.internal.store.Store;
+import dev.larder.internal.store.Space;
 import dev.larder.internal.store.StoreObserver;
+import dev.larder.internal.store.TagTable;
+import dev.larder.internal.store.Ticket;
+import dev.larder.internal.store.Touch;
 import dev.larder.internal.store.Walk;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** The store that keeps entries in this JVM's heap, and evicts the least recently used. */
-public final class HeapStore extends Store implements Background.Ticking {
+/** The store that keeps entries in this JVM's heap. */
+public final class HeapStore extends HeapSlots implements Space, Background.Ticking {
     private static final int SIZE_SAMPLE = 256;
-    private static final long FIRST_PATIENCE_NANOS = 200_000;
-    private static final long MOST_PATIENCE_NANOS = 100_000_000;
-
-    final Entries entries;
-    final Expirer expirer;
-    final Capacity capacity;
+    
 
     private final HeapReads reads;
-    private final Table table;
-    private final Copier copier;
     private final boolean weighed;
+    private final History history;
 
     public HeapStore(
             String cacheName, Limits limits, Clock clock, Copier copier, Lifetimes lifetimes, StoreObserver observer) {
-        this.copier = copier;
+        super(cacheName, limits, clock, copier, lifetimes, observer);
         weighed = limits.weighed();
-        entries = new Entries(limits, clock, lifetimes);
-        table = entries.table;
-        expirer = new Expirer(entries, observer);
         reads = new HeapReads(entries, expirer);
-        capacity = new Capacity(cacheName, limits, entries, expirer, observer);
+        history = new TagTable(() -> entries.stamps.mark(clock));
         Background.startTicking(this);
-    }
-
-    @Override
-    public Copier copier() {
-        return copier;
     }
 
     @Override
@@ -57,152 +43,47 @@ public final class HeapStore extends Store implements Background.Ticking {
     }
 
     @Override
-    public @Nullable Object read(Object key, long maxAge, long leastVersion) {
-        return maxAge == Snapshot.ANY_AGE && leastVersion == Snapshot.ANY_VERSION
-                ? reads.read(key)
-                : reads.read(key, maxAge, leastVersion);
+    public @Nullable Object read(Object key, Touch touch, long maxAge, long leastVersion) {
+        return reads.read(key, touch, maxAge, leastVersion);
     }
 
     @Override
-    public @Nullable Snapshot readEntry(Object key) {
-        return reads.readEntry(key);
+    public @Nullable Snapshot snapshot(Object key, Touch touch) {
+        return reads.snapshot(key, touch);
     }
 
     @Override
-    public boolean useIfSurelyPresent(Object key) {
-        return reads.contains(key, true);
+    public KeyState probe(Object key, Touch touch) {
+        return reads.probe(key, touch);
     }
 
     @Override
-    public @Nullable Snapshot peek(Object key) {
-        return reads.peek(key);
+    public Walk walk(Touch touch) {
+        return new NodeScan.Items(table, reads, touch);
     }
 
+    /** A ticket is the stamp that the loaded value will carry. */
     @Override
-    public boolean contains(Object key) {
-        return reads.contains(key, false);
-    }
-
-    @Override
-    public boolean isSurelyVacant(Object key) {
-        return table.find(key, Table.hash(key)) == null;
-    }
-
-    @Override
-    public boolean isHeldByCaller(Object key) {
-        Node node = table.find(key, Table.hash(key));
-        return node != null && node.holder() == Waits.currentThread();
-    }
-
-    @Override
-    public Slot hold(Object key) {
-        return holdOne(key);
-    }
-
-    private HeapSlot holdOne(Object key) {
-        int hash = Table.hash(key);
-        int thread = Waits.currentThread();
-        Node node = table.find(key, hash);
-        if (node == null || !node.tryHold(thread)) {
-            node = Objects.requireNonNull(holdNode(key, hash, node, thread, Waits.UNLIMITED));
+    public Runnable beginLoads(List<? extends Ticket> tickets, Touch touch, long maxAge, long leastVersion) {
+        for (int i = 0; i < tickets.size(); i++) {
+            Ticket ticket = tickets.get(i);
+            int hash = Table.hash(ticket.key);
+            Node node = table.find(ticket.key, hash);
+            ticket.version = nextStamp(table.segmentOf(hash), node == null ? 0 : node.stamp);
+            ticket.found = node == null ? null : reads.read(ticket.key, touch, maxAge, leastVersion);
         }
-        return open(node);
+        return () -> {};
     }
 
-    /** Holds the node that was found for the key, or a later or a new one; null if patience ran out. */
-    private @Nullable Node holdNode(Object key, int hash, @Nullable Node found, int thread, long patience) {
-        for (Node node = found; ; node = table.find(key, hash)) {
-            if (node == null) {
-                Node added = table.add(copier.copy(key), hash, thread);
-                if (added != null) {
-                    return added;
-                }
-            } else if (node.hold(thread, patience)) {
-                return node;
-            } else if (!node.isGone()) {
-                return null;
-            }
-        }
-    }
-
-    private HeapSlot open(Node node) {
-        HeapSlot slot = new HeapSlot(this, node);
-        try {
-            slot.settle();
-        } catch (Throwable failure) {
-            entries.release(node);
-            throw failure;
-        }
-        return slot;
-    }
-
-    /**
-     * Waits without limit only for one key, while holding no other. So a blocked key holds up the rest just briefly,
-     * and no order of keys can deadlock. Going by hash makes it rare that two bulk calls have to back off.
-     */
-    @Override
-    public List<Slot> holdAll(List<?> keys) {
-        long[] order = new long[keys.size()];
-        Arrays.setAll(order, i -> (long) Table.hash(keys.get(i)) << Integer.SIZE | i);
-        Arrays.sort(order);
-        HeapSlot[] slots = new HeapSlot[order.length];
-        int contended = order.length == 0 ? -1 : (int) order[0];
-        try {
-            for (long patience = FIRST_PATIENCE_NANOS; contended >= 0; ) {
-                Slot.closeAll(Arrays.asList(slots));
-                Arrays.fill(slots, null);
-                slots[contended] = holdOne(keys.get(contended));
-                contended =
-                        holdRest(keys, order, slots, ThreadLocalRandom.current().nextLong(patience / 2, patience));
-                patience = Math.min(2 * patience, MOST_PATIENCE_NANOS);
-            }
-        } catch (Throwable failure) {
-            Slot.closeAll(Arrays.asList(slots));
-            throw failure;
-        }
-        HeapSlot.Group group = new HeapSlot.Group(slots.length);
-        for (HeapSlot slot : slots) {
-            slot.join(group);
-        }
-        return List.of(slots);
-    }
-
-    /** The index of a key that stayed held for too long, or -1 once all are held. */
-    private int holdRest(List<?> keys, long[] order, HeapSlot[] slots, long patience) {
-        int thread = Waits.currentThread();
-        for (long hashAndIndex : order) {
-            int index = (int) hashAndIndex;
-            if (slots[index] == null) {
-                Object key = keys.get(index);
-                int hash = (int) (hashAndIndex >> Integer.SIZE);
-                Node node = holdNode(key, hash, table.find(key, hash), thread, patience);
-                if (node == null) {
-                    return index;
-                }
-                slots[index] = open(node);
-            }
-        }
-        return -1;
-    }
-
-    /** The ticket is the stamp that the loaded value will carry. */
-    @Override
-    public long beginLoad(Object key) {
-        int hash = Table.hash(key);
-        Node node = table.find(key, hash);
-        long previous = node == null ? 0 : node.stamp;
+    private long nextStamp(Segment segment, long previous) {
         long now = entries.clock.lagging();
-        Segment segment = table.segmentOf(hash);
         segment.lock();
-        long ticket = entries.stamps.after(Math.max(previous, segment.lastStamp), now);
-        segment.lastStamp = ticket;
-        segment.unlock();
-        return ticket;
-    }
-
-    @Override
-    public long mark() {
-        return entries.stamps.mark(entries.clock);
+        try {
+            segment.lastStamp = entries.stamps.after(Math.max(previous, segment.lastStamp), now);
+            return segment.lastStamp;
+        } finally {
+            segment.unlock();
+        }
     }
 
     @Override
@@ -215,54 +96,29 @@ public final class HeapStore extends Store implements Background.Ticking {
     }
 
     @Override
-    public Iterator<Object> keys() {
-        return new NodeScan.Keys(table);
-    }
-
-    @Override
-    public Walk walk() {
-        return new NodeScan.Items(table, reads);
-    }
-
-    @Override
-    public void clear() {
-        for (Node held : clearUnheld()) {
+    public long clear(boolean items) {
+        List<Node> left = new ArrayList<>();
+        long dropped = items ? entries.clearPlain(left) : 0;
+        for (NodeScan scan = new NodeScan(table); !items && scan.hasNode(); ) {
+            Node node = scan.nextNode();
+            if (!InternalKey.isItem(node.key) || (node.value == null && node.has(Node.LEASED))) {
+                left.add(node);
+            }
+        }
+        for (Node held : left) {
             Node node = held;
             // Its holder may put a copy in its place.
             while (node != null && !node.hold(Waits.currentThread(), Waits.UNLIMITED)) {
                 node = table.find(held.key, Table.hash(held.key));
             }
-            if (node != null) {
-                drop(node);
+            if (node != null && !items && InternalKey.isItem(node.key) && node.heldValue() != null) {
+                entries.release(node);
+            } else if (node != null && entries.clearHeld(node)) {
+                dropped++;
             }
         }
         capacity.resized();
-    }
-
-    /** Returns the nodes that were held. */
-    private List<Node> clearUnheld() {
-        List<Node> left = new ArrayList<>();
-        for (int index = 0; index < table.segmentCount(); index++) {
-            if (table.segment(index).count > 0) {
-                entries.clearPlain(index, left);
-            }
-        }
-        List<Node> held = new ArrayList<>();
-        for (Node node : left) {
-            if (node.tryHold(Node.ENGINE)) {
-                drop(node);
-            } else {
-                held.add(node);
-            }
-        }
-        entries.queue.clear();
-        table.resizer.finish();
-        return held;
-    }
-
-    private void drop(Node held) {
-        entries.empty(held);
-        entries.release(held);
+        return dropped;
     }
 
     @Override
@@ -271,14 +127,20 @@ public final class HeapStore extends Store implements Background.Ticking {
     }
 
     @Override
-    public Usage usage() {
-        long count = Math.max(0, entries.occupancy.entries());
-        return new Usage(count, weighed ? entries.occupancy.bytes() : sampleBytes(count));
+    public History history() {
+        return history;
     }
 
     @Override
-    public long entriesThatFit() {
-        return capacity.entriesThatFit();
+    public Space space() {
+        return this;
+    }
+
+    @Override
+    public Usage usage() {
+        long count = Math.max(0, entries.occupancy.entries());
+        long bytes = weighed ? entries.occupancy.bytes() : sampleBytes(count);
+        return new Usage(count, bytes, bytes);
     }
 
     private long sampleBytes(long count) {
@@ -296,6 +158,17 @@ public final class HeapStore extends Store implements Background.Ticking {
     }
 
     @Override
+    public long entriesThatFit() {
+        return capacity.entriesThatFit();
+    }
+
+    @Override
+    public void cleanUp() {
+        expirer.expireAllDue();
+        capacity.resized();
+    }
+
+    @Override
     public void tick() {
         entries.recency.relax();
         table.resizer.tick();
@@ -308,6 +181,6 @@ public final class HeapStore extends Store implements Background.Ticking {
         Background.stopTicking(this);
         expirer.close();
         capacity.close();
-        clearUnheld();
+        entries.close();
     }
 }

@@ -1,6 +1,7 @@
 package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Handles;
+import dev.larder.internal.concurrent.SpinLock;
 import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.store.StoreException;
 import java.lang.invoke.MethodHandles;
@@ -35,6 +36,12 @@ class Node extends NodeHead {
 
     /** The last holder of a node that has left the table. */
     private static final int GONE = 2;
+
+    /** The holder has found the entry live, so it does not expire before the release. */
+    static final int JUDGED_LIVE = 1 << 27;
+
+    /** The holder has changed the store's size, so the bounds have to be checked after the release. */
+    static final int RESIZED = 1 << 28;
 
     static final int LEASED = 1 << 29;
     static final int OWN_TIMEOUT = 1 << 30;
@@ -110,6 +117,15 @@ class Node extends NodeHead {
         return ((TimedNode) this).compareAndSetDeadline(from, to);
     }
 
+    /** The stamp, once no write is half done. */
+    final long stableStamp() {
+        long seen;
+        for (int attempt = 0; (seen = stamp) == BEING_WRITTEN; attempt++) {
+            SpinLock.pause(attempt);
+        }
+        return seen;
+    }
+
     final long heldStamp() {
         return (long) STAMP.get(this);
     }
@@ -134,6 +150,15 @@ class Node extends NodeHead {
     /** For the holder. */
     final void setFlag(int flag, boolean on) {
         state = on ? heldState() | flag : heldState() & ~flag;
+    }
+
+    /** For the holder, and a flag that nobody else reads. */
+    final void setUntilRelease(int flag) {
+        STATE.setOpaque(this, heldState() | flag);
+    }
+
+    final boolean heldIsGone() {
+        return heldState() == GONE;
     }
 
     final int holder() {

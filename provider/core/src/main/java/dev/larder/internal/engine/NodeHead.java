@@ -1,6 +1,7 @@
 package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Handles;
+import dev.larder.internal.store.Slot;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The fields of a node that every hit touches. The JVM lays a superclass's fields out first, which keeps these next to
  * each other and mostly on one cache line.
  */
-class NodeHead {
+class NodeHead extends Slot {
     private static final VarHandle NEXT = Handles.field(MethodHandles.lookup(), "next", Node.class);
     private static final VarHandle VALUE = Handles.field(MethodHandles.lookup(), "value", Object.class);
 

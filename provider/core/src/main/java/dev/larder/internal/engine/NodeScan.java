@@ -1,10 +1,10 @@
 package dev.larder.internal.engine;
 
-import dev.larder.internal.store.PageKey;
+import dev.larder.internal.store.InternalKey;
 import dev.larder.internal.store.Snapshot;
+import dev.larder.internal.store.Touch;
 import dev.larder.internal.store.Walk;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
@@ -39,36 +39,22 @@ class NodeScan {
         return found.get(next++);
     }
 
-    static final class Keys extends NodeScan implements Iterator<Object> {
-        Keys(Table table) {
-            super(table);
-        }
-
-        @Override
-        public boolean hasNext() {
-            return hasNode();
-        }
-
-        @Override
-        public Object next() {
-            return nextNode().key;
-        }
-    }
-
     static final class Items extends NodeScan implements Walk {
         private final HeapReads reads;
+        private final Touch touch;
         private @Nullable Node current;
 
-        Items(Table table, HeapReads reads) {
+        Items(Table table, HeapReads reads, Touch touch) {
             super(table);
             this.reads = reads;
+            this.touch = touch;
         }
 
         @Override
         public @Nullable Snapshot next() {
             while (hasNode()) {
                 Node node = nextNode();
-                Snapshot item = node.key instanceof PageKey ? null : reads.visit(node);
+                Snapshot item = InternalKey.isItem(node.key) ? reads.visit(node, touch) : null;
                 if (item != null) {
                     current = node;
                     return item;
@@ -80,11 +66,6 @@ class NodeScan {
         @Override
         public Object key() {
             return Objects.requireNonNull(current).key;
-        }
-
-        @Override
-        public long ageOf(Snapshot item) {
-            return reads.ageOf(item);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.larder.internal.jcache;
 
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.store.Touch;
 import dev.larder.internal.store.Walk;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -11,29 +12,30 @@ import org.jspecify.annotations.Nullable;
 
 /** The items of a cache. Each that stays for the whole walk is seen exactly once. */
 final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
-    private final Parts<K, V> parts;
+    private final CacheContext<K, V> context;
     private final Writes<K, V> writes;
     private final Walk walk;
-    private @Nullable Snapshot nextItem;
+    private Cache.@Nullable Entry<K, V> next;
     private @Nullable Object lastKey;
 
-    EntryIterator(Parts<K, V> parts, Writes<K, V> writes) {
-        this.parts = parts;
+    EntryIterator(CacheContext<K, V> context, Writes<K, V> writes) {
+        this.context = context;
         this.writes = writes;
-        walk = parts.guard.translating(parts.store::walk);
+        walk = context.checks.translating(() -> context.store.walk(Touch.ACCESS));
     }
 
     @Override
     public boolean hasNext() {
         try {
-            if (nextItem == null) {
-                nextItem = walk.next();
+            for (Snapshot item; next == null && (item = walk.next()) != null; ) {
+                V value = context.values.thawOrMiss(item.value());
+                next = value == null ? null : new ReadEntry<>(context.values.copyKey(walk.key()), value, item);
             }
         } catch (StoreException failure) {
-            throw parts.guard.translate(failure);
+            throw context.checks.translate(failure);
         }
-        parts.guard.checkOpen();
-        return nextItem != null;
+        context.checks.checkOpen();
+        return next != null;
     }
 
     @Override
@@ -41,29 +43,21 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
         if (!hasNext()) {
             throw new NoSuchElementException();
         }
-        Snapshot item = Objects.requireNonNull(nextItem);
-        nextItem = null;
+        Cache.Entry<K, V> entry = Objects.requireNonNull(next);
+        next = null;
         lastKey = walk.key();
-        parts.statistics.iterated();
-        return new ReadEntry<>(copyOf(lastKey), parts.values.thaw(item.value()), item, walk);
+        context.statistics.iterated();
+        return entry;
     }
 
     @Override
     public void remove() {
-        parts.guard.checkOpen();
+        context.checks.checkOpen();
         Object key = lastKey;
         if (key == null) {
             throw new IllegalStateException("Call next() before each remove().");
         }
         lastKey = null;
-        writes.remove(copyOf(key));
-    }
-
-    private K copyOf(Object key) {
-        try {
-            return parts.values.copyKey(key);
-        } catch (StoreException failure) {
-            throw parts.guard.translate(failure);
-        }
+        writes.remove(context.checks.translating(() -> context.values.copyKey(key)));
     }
 }

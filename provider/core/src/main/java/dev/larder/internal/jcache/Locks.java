@@ -3,9 +3,17 @@ package dev.larder.internal.jcache;
 import dev.larder.EntryLock;
 import dev.larder.EntryLockedException;
 import dev.larder.LockLostException;
+import dev.larder.internal.jcache.boundary.Checks;
+import dev.larder.internal.jcache.boundary.Values;
+import dev.larder.internal.jcache.commit.Commit;
+import dev.larder.internal.jcache.commit.ExpiryRules;
+import dev.larder.internal.jcache.stats.Statistics;
+import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.Slot;
+import dev.larder.internal.store.Slots;
 import dev.larder.internal.store.Store;
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.store.Touch;
 import dev.larder.internal.support.Arguments;
 import java.time.Duration;
 import javax.cache.CacheException;
@@ -14,27 +22,28 @@ import org.jspecify.annotations.Nullable;
 /** Entry locks, which are leases in the store. The arguments have been checked. */
 final class Locks<K, V> {
     private final Commit<K, V> commit;
-    private final Guard<K, V> guard;
+    private final Checks<K, V> checks;
     private final Values<K, V> values;
     private final Statistics statistics;
     private final Store store;
 
-    Locks(Parts<K, V> parts, Commit<K, V> commit) {
-        this.commit = commit;
-        guard = parts.guard;
-        values = parts.values;
-        statistics = parts.statistics;
-        store = parts.store;
+    Locks(CacheContext<K, V> context) {
+        commit = context.commit;
+        checks = context.checks;
+        values = context.values;
+        statistics = context.statistics;
+        store = context.store;
     }
 
     @Nullable
     EntryLock<V> getAndLock(K key, long lease) {
         return commit.<@Nullable EntryLock<V>>onKey(key, slot -> {
-            if (slot.lease() != Slot.NO_LEASE) {
+            if (store.lease(slot) != Slots.NO_LEASE) {
                 throw locked("Try again later, or wait with lock(key, lease, wait).");
             }
-            if (slot.value() == null) {
+            if (store.get(slot) == null) {
                 statistics.read(key, false);
+                store.keep(slot, Touch.NONE, Cause.WRITE);
                 return null;
             }
             return take(slot, key, lease);
@@ -52,7 +61,7 @@ final class Locks<K, V> {
             try {
                 store.awaitLeaseEnd(key, left);
             } catch (StoreException failure) {
-                throw guard.translate(failure);
+                throw checks.translate(failure);
             }
             lock = tryLock(key, lease);
         }
@@ -61,22 +70,20 @@ final class Locks<K, V> {
 
     private @Nullable EntryLock<V> tryLock(K key, long lease) {
         return commit.<@Nullable EntryLock<V>>onKey(
-                key, slot -> slot.lease() == Slot.NO_LEASE ? take(slot, key, lease) : null);
+                key, slot -> store.lease(slot) == Slots.NO_LEASE ? take(slot, key, lease) : null);
     }
 
     /** Taking a lock reads the value. The lease begins last, so that no failure leaves one that nobody has. */
     private EntryLock<V> take(Slot slot, K key, long lease) {
-        V value = values.thawIfAny(slot.value());
+        V value = values.thawIfAny(store.get(slot));
         K ownKey = values.copyKey(key);
         statistics.read(key, value != null);
-        if (value != null) {
-            slot.access();
-        }
-        return new Held(ownKey, value, slot.beginLease(lease));
+        store.keep(slot, value == null ? Touch.NONE : Touch.ACCESS, Cause.WRITE);
+        return new Held(ownKey, value, store.setLease(slot, lease));
     }
 
     private EntryLockedException locked(String wayOut) {
-        return new EntryLockedException(guard.about("has this key locked. " + wayOut));
+        return new EntryLockedException(checks.about("has this key locked. " + wayOut));
     }
 
     private final class Held implements EntryLock<V> {
@@ -100,13 +107,13 @@ final class Locks<K, V> {
 
         @Override
         public void putAndUnlock(V newValue) {
-            guard.checkEntry(key, newValue);
-            put(newValue, Commit.POLICY);
+            checks.checkEntry(key, newValue);
+            put(newValue, ExpiryRules.BY_POLICY);
         }
 
         @Override
         public void putAndUnlock(V newValue, Duration timeout) {
-            guard.checkEntry(key, newValue);
+            checks.checkEntry(key, newValue);
             put(newValue, Arguments.positiveNanos(timeout, "timeout"));
         }
 
@@ -122,31 +129,31 @@ final class Locks<K, V> {
 
         @Override
         public void unlock() {
-            guard.checkOpen();
-            release(Commit.POLICY);
+            checks.checkOpen();
+            release(ExpiryRules.BY_POLICY);
         }
 
         @Override
         public void unlock(Duration timeout) {
-            guard.checkOpen();
+            checks.checkOpen();
             release(Arguments.positiveNanos(timeout, "timeout"));
         }
 
         private void release(long timeout) {
             released = commit.onKey(key, slot -> {
                 checkHeld(slot);
-                if (timeout != Commit.POLICY && slot.value() != null) {
-                    slot.retime(timeout);
+                if (timeout != ExpiryRules.BY_POLICY && store.get(slot) != null) {
+                    store.setTimeout(slot, timeout);
                 }
-                slot.endLease();
+                store.setLease(slot, 0);
                 return true;
             });
         }
 
         private void checkHeld(Slot slot) {
-            if (slot.lease() != token) {
+            if (store.lease(slot) != token) {
                 throw new LockLostException(
-                        guard.about(
+                        checks.about(
                                 "no longer has this lock: it was released, its lease ended, or a"
                                         + " plain write broke it. Nothing was changed. Lock the key again and repeat the work."));
             }

@@ -1,11 +1,13 @@
 package dev.larder.internal.jcache;
 
 import dev.larder.internal.concurrent.LimitedExecutor;
+import dev.larder.internal.jcache.load.Request;
+import dev.larder.internal.jcache.load.Source;
+import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.StoreException;
 import dev.larder.internal.support.Log;
 import java.util.List;
 import java.util.concurrent.Executor;
-import javax.cache.integration.CacheLoader;
 import javax.cache.integration.CacheLoaderException;
 import javax.cache.integration.CompletionListener;
 import org.jspecify.annotations.Nullable;
@@ -14,46 +16,47 @@ import org.jspecify.annotations.Nullable;
 final class Preloading<K, V> {
     private static final int MOST_CALLS_AT_ONCE = 64;
 
-    private final Parts<K, V> parts;
-    private final BulkLoading<K, V> loading;
+    private final CacheContext<K, V> context;
+
     private final Executor executor;
 
-    Preloading(Parts<K, V> parts, BulkLoading<K, V> loading, ClassLoader classes) {
-        this.parts = parts;
-        this.loading = loading;
-        executor = new LimitedExecutor(classes, MOST_CALLS_AT_ONCE);
+    Preloading(CacheContext<K, V> context) {
+        this.context = context;
+
+        executor = new LimitedExecutor(context.classes, MOST_CALLS_AT_ONCE);
     }
 
     void start(List<K> keys, boolean replaceExisting, @Nullable CompletionListener completion) {
-        CacheLoader<K, V> loader = parts.loader;
+        Source loader = context.loader;
         if (loader == null) {
             report(completion, null);
             return;
         }
-        List<K> copies = parts.guard.translating(
-                () -> keys.stream().map(parts.values::copyKey).toList());
-        Freshness freshness = replaceExisting ? Freshness.NONE : Freshness.ANY;
-        executor.execute(() -> report(completion, load(copies, freshness, loader)));
+        List<K> copies = context.checks.translating(
+                () -> keys.stream().map(context.values::copyKey).toList());
+        Request request =
+                new Request(Request.Purpose.FILL, loader, replaceExisting ? 0 : Snapshot.ANY_AGE, Snapshot.ANY_VERSION);
+        executor.execute(() -> report(completion, load(copies, request)));
     }
 
-    private @Nullable Exception load(List<K> keys, Freshness freshness, CacheLoader<K, V> loader) {
+    private @Nullable Exception load(List<K> keys, Request request) {
         try {
-            loading.loadAll(keys, freshness, loader, Loading.Purpose.FILL, (key, stored) -> {});
+            context.loading.loadAll(keys, request, (key, stored) -> {});
             return null;
         } catch (StoreException failure) {
-            return parts.guard.translate(failure);
+            return context.checks.translate(failure);
         } catch (RuntimeException failure) {
             return failure;
         } catch (Error error) {
             // Whoever waits for the completion must hear of this too.
-            return new CacheLoaderException(parts.guard.about("could not load: its source threw an error."), error);
+            return new CacheLoaderException(context.checks.about("could not load: its source threw an error."), error);
         }
     }
 
     private void report(@Nullable CompletionListener completion, @Nullable Exception failure) {
         if (completion == null) {
-            if (failure != null && !parts.guard.isClosed()) {
-                Log.warn(parts.guard.about("could not finish a loadAll that has no completion listener."), failure);
+            if (failure != null && !context.checks.isClosed()) {
+                Log.warn(context.checks.about("could not finish a loadAll that has no completion listener."), failure);
             }
         } else if (failure == null) {
             completion.onCompletion();

@@ -1,13 +1,20 @@
 package dev.larder.internal.jcache;
 
+import dev.larder.internal.jcache.boundary.Checks;
+import dev.larder.internal.jcache.boundary.Unwrapping;
+import dev.larder.internal.jcache.commit.Commit;
+import dev.larder.internal.jcache.commit.ExpiryRules;
+import dev.larder.internal.jcache.load.Load;
+import dev.larder.internal.jcache.load.Request;
+import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Store;
+import dev.larder.internal.store.Touch;
 import dev.larder.internal.support.Arguments;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import javax.cache.integration.CacheLoader;
 import javax.cache.processor.EntryProcessor;
 import javax.cache.processor.EntryProcessorException;
 import javax.cache.processor.EntryProcessorResult;
@@ -16,42 +23,61 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs entry processors: once, holding only their key, and committing only their net effect. */
 final class Processing<K, V> {
+    private final CacheContext<K, V> context;
     private final Commit<K, V> commit;
-    private final Loading<K, V> loading;
-    private final Guard<K, V> guard;
-    private final Values<K, V> values;
-    private final Statistics statistics;
+    private final Checks<K, V> checks;
     private final Store store;
-    private final RunningLoads loads;
-    private final @Nullable CacheLoader<K, V> readThrough;
+    private final Commit.Decision<K, EntryProcessor<K, V, ?>, Object[], @Nullable Object> process = this::process;
 
-    Processing(Parts<K, V> parts, Commit<K, V> commit, Loading<K, V> loading) {
-        this.commit = commit;
-        this.loading = loading;
-        guard = parts.guard;
-        values = parts.values;
-        statistics = parts.statistics;
-        store = parts.store;
-        loads = parts.loads;
-        readThrough = parts.readThrough;
+    Processing(CacheContext<K, V> context) {
+        this.context = context;
+        commit = context.commit;
+        checks = context.checks;
+        store = context.store;
     }
 
+    @SuppressWarnings("unchecked") // The result is the processor's.
     <T> @Nullable T invoke(K key, EntryProcessor<K, V, T> processor, Object[] arguments) {
-        return commit.<@Nullable T>onKey(key, slot -> {
-            Object stored = slot.value();
-            statistics.read(key, stored != null);
-            Entry entry = new Entry(key, stored);
-            slot.beforeUserCode();
-            T result;
+        return (T) commit.<K, EntryProcessor<K, V, ?>, Object[], @Nullable Object>onKey(
+                key, process, processor, arguments, 0);
+    }
+
+    /** The entry is handed to nothing but the processor, so that the compiler can keep it off the heap. */
+    private @Nullable Object process(
+            Slot slot, K key, EntryProcessor<K, V, ?> processor, Object[] arguments, long unused) {
+        Object stored = store.get(slot);
+        context.statistics.read(key, stored != null);
+        Entry<K, V> entry = new Entry<>(context, key, stored);
+        try {
+            Object result;
             try {
                 result = processor.process(entry, arguments);
             } catch (Exception failure) {
-                guard.checkOpen();
-                throw guard.processorFailed(failure);
+                checks.checkOpen();
+                throw checks.processorFailed(failure);
             }
-            entry.commitTo(slot);
+            apply(slot, key, entry.effect, entry.value, entry.load);
             return result;
-        });
+        } finally {
+            if (entry.load != null) {
+                context.loading.end(entry.load);
+            }
+        }
+    }
+
+    private void apply(Slot slot, K key, Effect effect, @Nullable V value, @Nullable Load load) {
+        if (effect == Effect.SET) {
+            commit.set(slot, key, Objects.requireNonNull(value), ExpiryRules.BY_POLICY);
+        } else if (effect == Effect.ACCESS) {
+            store.keep(slot, Touch.ACCESS, null);
+        } else if (effect == Effect.REMOVE) {
+            commit.remove(slot, key);
+        } else if (effect == Effect.LOAD && load != null) {
+            context.loadResults.store(slot, load);
+        } else if (store.get(slot) == null) {
+            // It may have been a write on the condition that the key is present.
+            store.keep(slot, Touch.NONE, Cause.WRITE);
+        }
     }
 
     <T> Map<K, EntryProcessorResult<T>> invokeAll(List<K> keys, EntryProcessor<K, V, T> processor, Object[] arguments) {
@@ -63,8 +89,8 @@ final class Processing<K, V> {
                     results.put(key, () -> result);
                 }
             } catch (RuntimeException failure) {
-                guard.checkOpen();
-                EntryProcessorException kept = guard.processorFailed(failure);
+                checks.checkOpen();
+                EntryProcessorException kept = checks.processorFailed(failure);
                 results.put(key, () -> {
                     throw kept;
                 });
@@ -76,24 +102,25 @@ final class Processing<K, V> {
     private enum Effect {
         NONE,
         ACCESS,
+        /** The source was asked, and has a value or not. */
         LOAD,
         SET,
         REMOVE,
-        /** The source was asked and has nothing, or a value that only the processor made was removed again. */
+        /** A value that only the processor made was removed again. */
         STAY_ABSENT
     }
 
-    private record Loaded(Object stored, long weight, long ticket) {}
-
-    private final class Entry implements MutableEntry<K, V> {
+    private static final class Entry<K, V> implements MutableEntry<K, V> {
+        private final CacheContext<K, V> context;
         private final K key;
         private final @Nullable Object stored;
         private Effect effect = Effect.NONE;
         private @Nullable V value;
-        private @Nullable Loaded loaded;
+        private @Nullable Load load;
         private boolean removed;
 
-        Entry(K key, @Nullable Object stored) {
+        Entry(CacheContext<K, V> context, K key, @Nullable Object stored) {
+            this.context = context;
             this.key = key;
             this.stored = stored;
         }
@@ -110,56 +137,32 @@ final class Processing<K, V> {
 
         @Override
         public @Nullable V getValue() {
-            if (effect == Effect.NONE) {
-                if (stored != null) {
-                    value = values.thaw(stored);
-                    effect = Effect.ACCESS;
-                } else if (readThrough != null) {
-                    guard.translating(() -> load(readThrough));
-                }
+            if (effect == Effect.NONE && stored != null) {
+                value = context.values.thaw(stored);
+                effect = Effect.ACCESS;
+            } else if (effect == Effect.NONE && context.readThrough != null) {
+                // The load keeps a form of its own, so the processor's changes to this copy are not stored.
+                load = context.loading.loadHeld(key, Request.unbounded(context.readThrough));
+                value = context.values.thawIfAny(load.value());
+                effect = Effect.LOAD;
             }
             return value;
         }
 
-        /** The value is frozen at once, so that the processor's changes to it are not stored. */
-        private Effect load(CacheLoader<K, V> loader) {
-            long ticket = store.beginLoad(key);
-            V fetched = loading.<@Nullable V>ask(key, () -> loader.load(key));
-            if (fetched != null) {
-                Object frozen = values.freeze(fetched);
-                loaded = new Loaded(frozen, loading.weigh(key, fetched, frozen), ticket);
-                value = values.thaw(frozen);
-            }
-            effect = fetched == null ? Effect.STAY_ABSENT : Effect.LOAD;
-            return effect;
-        }
-
         @Override
         public void setValue(V newValue) {
-            guard.checkTypes(key, Arguments.present(newValue, "value"));
+            context.checks.checkTypes(key, Arguments.present(newValue, "value"));
             value = newValue;
             effect = Effect.SET;
         }
 
         @Override
         public void remove() {
-            boolean undoesCreation = effect == Effect.SET && stored == null && loaded == null && !removed;
+            boolean existed = stored != null || (load != null && load.value() != null);
+            boolean undoesCreation = effect == Effect.SET && !existed && !removed;
             removed = !undoesCreation;
             value = null;
             effect = undoesCreation ? Effect.STAY_ABSENT : Effect.REMOVE;
-        }
-
-        void commitTo(Slot slot) {
-            if (effect == Effect.SET) {
-                commit.set(slot, key, Objects.requireNonNull(value), Commit.POLICY);
-            } else if (effect == Effect.ACCESS) {
-                slot.access();
-            } else if (effect == Effect.REMOVE) {
-                commit.remove(slot, key);
-            } else if (effect == Effect.LOAD && loaded != null) {
-                loads.overtake(key);
-                loading.keep(slot, key, loaded.stored(), loaded.weight(), loaded.ticket(), Loading.Purpose.READ);
-            }
         }
 
         @Override

@@ -1,33 +1,20 @@
 package dev.larder.internal.jcache;
 
 import dev.larder.LarderEntry;
+import dev.larder.internal.jcache.boundary.PlainEntry;
+import dev.larder.internal.jcache.boundary.Unwrapping;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Snapshot;
-import dev.larder.internal.store.Walk;
 import java.time.Duration;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** An entry as a read or an iterator found it. */
 final class ReadEntry<K, V> extends PlainEntry<K, V> implements LarderEntry<K, V> {
-    private Snapshot snapshot;
+    private final Snapshot snapshot;
 
-    /** Tells the age of an iterator's entry, when that is first unwrapped or asked. */
-    private final @Nullable Walk walk;
-
-    ReadEntry(K key, V value, Snapshot snapshot, @Nullable Walk walk) {
+    ReadEntry(K key, V value, Snapshot snapshot) {
         super(key, value);
         this.snapshot = snapshot;
-        this.walk = walk;
-    }
-
-    private Snapshot timed() {
-        Snapshot seen = snapshot;
-        if (walk != null) {
-            seen = new Snapshot(seen.value(), seen.version(), walk.ageOf(seen), seen.timeLeft());
-            snapshot = seen;
-        }
-        return seen;
     }
 
     @Override
@@ -37,7 +24,7 @@ final class ReadEntry<K, V> extends PlainEntry<K, V> implements LarderEntry<K, V
 
     @Override
     public Duration age() {
-        return Duration.ofNanos(timed().age());
+        return Duration.ofNanos(snapshot.age());
     }
 
     @Override
@@ -48,7 +35,8 @@ final class ReadEntry<K, V> extends PlainEntry<K, V> implements LarderEntry<K, V
 
     @Override
     public <T> T unwrap(Class<T> type) {
-        timed();
+        // An iterator's entry takes its age at the first asking, which is to be now.
+        long unused = snapshot.age();
         return Unwrapping.as(type, this, LarderEntry.class);
     }
 }

@@ -7,31 +7,33 @@ import dev.larder.Query;
 import dev.larder.QuerySource;
 import dev.larder.RequestOptions;
 import dev.larder.Session;
+import dev.larder.internal.jcache.boundary.Checks;
+import dev.larder.internal.jcache.commit.ExpiryRules;
+import dev.larder.internal.jcache.load.Source;
 import dev.larder.internal.store.PageKey;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.support.Arguments;
 import dev.larder.internal.support.SessionHistory;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import javax.cache.CacheException;
-import javax.cache.integration.CacheLoader;
 import org.jspecify.annotations.Nullable;
 
 /** A cache's reads, writes and queries under one set of request options. */
 final class View<K, V> implements CacheView<K, V> {
-    private final Operations<K, V> operations;
-    private final Parts<K, V> parts;
-    private final Guard<K, V> guard;
+
+    private final CacheContext<K, V> context;
+    private final Checks<K, V> checks;
     private final Reads<K, V> reads;
+    private final Writes<K, V> writes;
+    private final BulkWrites<K, V> bulkWrites;
     private final long maxAge;
     private final boolean bypass;
     private final boolean readsUseCache;
@@ -41,11 +43,17 @@ final class View<K, V> implements CacheView<K, V> {
 
     private final boolean readsInSession;
 
-    View(Operations<K, V> operations, RequestOptions options) {
-        this.operations = operations;
-        parts = operations.parts;
-        guard = parts.guard;
-        reads = operations.reads;
+    View(
+            CacheContext<K, V> context,
+            Reads<K, V> reads,
+            Writes<K, V> writes,
+            BulkWrites<K, V> bulkWrites,
+            RequestOptions options) {
+        this.context = context;
+        this.writes = writes;
+        this.bulkWrites = bulkWrites;
+        checks = context.checks;
+        this.reads = reads;
         maxAge = Arguments.saturatedNanos(options.maxStaleness());
         bypass = options.bypass();
         readsInSession = options.consistency() == Consistency.SESSION;
@@ -56,36 +64,34 @@ final class View<K, V> implements CacheView<K, V> {
 
     @Override
     public @Nullable V get(K key) {
-        guard.checkKey(key);
-        if (readsUseCache) {
-            return reads.get(key, maxAge, leastVersion(false), null);
-        }
-        CacheLoader<K, V> loader = requireLoader();
-        return this.<@Nullable V>around(key, () -> loader.load(key));
+        checks.checkKey(key);
+        return read(key, context.readThrough);
     }
 
     @Override
     public @Nullable V get(K key, Function<? super K, ? extends @Nullable V> source) {
-        guard.checkKey(key);
-        Arguments.present(source, "source");
+        checks.checkKey(key);
+        return read(key, Source.ofFunction(Arguments.present(source, "source")));
+    }
+
+    @SuppressWarnings("unchecked") // The source is one of this cache's values.
+    private @Nullable V read(K key, @Nullable Source source) {
         return readsUseCache
-                ? reads.get(key, maxAge, leastVersion(false), source)
-                : this.<@Nullable V>around(key, () -> source.apply(key));
+                ? context.values.thawIfAny(reads.get(key, maxAge, leastVersion(false), source))
+                : (V) around(key, source);
     }
 
     @Override
+    @SuppressWarnings("unchecked") // The loader is this cache's.
     public Map<K, V> getAll(Set<? extends K> keys) {
-        List<K> checked = guard.checkKeys(keys);
+        List<K> checked = checks.checkKeys(keys);
         if (readsUseCache) {
-            return reads.getAll(checked, new Freshness(maxAge, leastVersion(false)));
+            return reads.getAll(checked, maxAge, leastVersion(false));
         }
-        CacheLoader<K, V> loader = requireLoader();
-        parts.statistics.count(parts.statistics.bypassedReads, checked.size());
-        Map<K, V> loaded =
-                checked.isEmpty() ? Map.of() : operations.bulkLoading.askAll(loader, new LinkedHashSet<>(checked));
+        Map<?, ?> loaded = context.loading.askAll(checked, bypassing(context.readThrough, checked.size()));
         Map<K, V> found = new HashMap<>();
         for (K key : checked) {
-            V value = loaded.get(key);
+            V value = (V) loaded.get(key);
             if (value != null) {
                 found.put(key, value);
             }
@@ -93,35 +99,39 @@ final class View<K, V> implements CacheView<K, V> {
         return found;
     }
 
-    private CacheLoader<K, V> requireLoader() {
-        if (parts.readThrough == null) {
-            throw new CacheException(guard.about("has no source for a read that goes around the cache, as bypassed and"
-                    + " strongly consistent ones do. Pass a source function, or set a read-through loader."));
-        }
-        return parts.readThrough;
+    private @Nullable Object around(Object key, @Nullable Source source) {
+        return context.loading.ask(key, bypassing(source, 1));
     }
 
-    private <T extends @Nullable Object> T around(Object key, Supplier<T> source) {
-        parts.statistics.count(parts.statistics.bypassedReads, 1);
-        return operations.loading.ask(key, source);
+    private Source bypassing(@Nullable Source source, int reads) {
+        if (source == null) {
+            throw new CacheException(checks.about("has no source for a read that goes around the cache, as bypassed and"
+                    + " strongly consistent ones do. Pass a source function, or set a read-through loader."));
+        }
+        context.statistics.count(context.statistics.bypassedReads, reads);
+        return source;
+    }
+
+    private long mark() {
+        return checks.translating(context.store.history()::mark);
     }
 
     private long leastVersion(boolean forPage) {
         if (session == null || !readsInSession) {
             return Snapshot.ANY_VERSION;
         }
-        SessionHistory.Point point = session.meet(operations.node, operations.mark);
+        SessionHistory.Point point = session.meet(context.node, this::mark);
         return forPage ? point.pages() : point.items();
     }
 
     @Override
     public void put(K key, V value) {
-        guard.checkEntry(key, value);
+        checks.checkEntry(key, value);
         write(() -> {
             if (bypass) {
-                operations.writes.bypass(key, value);
+                writes.bypass(key, value);
             } else {
-                operations.writes.put(key, value, Commit.POLICY);
+                writes.put(key, value, ExpiryRules.BY_POLICY);
             }
             return true;
         });
@@ -129,18 +139,18 @@ final class View<K, V> implements CacheView<K, V> {
 
     @Override
     public void putAll(Map<? extends K, ? extends V> entries) {
-        guard.checkOpen();
-        Arguments.present(entries, "entries").forEach(guard::checkEntry);
+        checks.checkOpen();
+        Arguments.present(entries, "entries").forEach(checks::checkEntry);
         write(() -> {
-            operations.bulkWrites.putAll(entries, bypass);
+            bulkWrites.putAll(entries, bypass);
             return true;
         });
     }
 
     @Override
     public boolean remove(K key) {
-        guard.checkKey(key);
-        return write(() -> operations.writes.remove(key));
+        checks.checkKey(key);
+        return write(() -> writes.remove(key));
     }
 
     /** The session meets this node first, so that it trusts its own write; a failed write may have reached the source. */
@@ -148,29 +158,28 @@ final class View<K, V> implements CacheView<K, V> {
         if (session == null) {
             return write.getAsBoolean();
         }
-        session.meet(operations.node, operations.mark);
+        session.meet(context.node, this::mark);
         try {
             return write.getAsBoolean();
         } finally {
-            session.wrote(operations.node, operations.mark);
+            session.wrote(context.node, this::mark);
         }
     }
 
     @Override
+    @SuppressWarnings("unchecked") // The key names the type of the results.
     public <R> Page<R> page(Query<R> query, @Nullable String continuation, QuerySource<R> source) {
         checkQuery(query, source);
         PageKey key = new PageKey(
                 query.type().getName(), query.text(), query.parameters().toArray(), query.pageSize(), continuation);
-        Supplier<Page<R>> fetch = () -> checked(source.fetch(query, continuation), continuation);
-        if (!readsUseCache) {
-            return around(key, fetch);
+        Source fetch = Source.ofPage(() -> checked(source.fetch(query, continuation), continuation));
+        if (!context.hasInternalKeys) {
+            context.hasInternalKeys = true;
         }
-        long leastVersion = leastVersion(true);
-        Object stored = reads.cached(key, maxAge, leastVersion);
-        if (stored == null) {
-            stored = reads.fetch(key, new Freshness(maxAge, leastVersion), fetch, false);
-        }
-        return parts.values.thawPage(Objects.requireNonNull(stored));
+        return (Page<R>) Objects.requireNonNull(
+                readsUseCache
+                        ? context.values.thawIfAny(reads.get(key, maxAge, leastVersion(true), fetch))
+                        : around(key, fetch));
     }
 
     private static <R> Page<R> checked(@Nullable Page<R> page, @Nullable String continuation) {
@@ -191,7 +200,7 @@ final class View<K, V> implements CacheView<K, V> {
     }
 
     private void checkQuery(Query<?> query, QuerySource<?> source) {
-        guard.checkOpen();
+        checks.checkOpen();
         Arguments.present(query, "query");
         Arguments.present(source, "source");
     }

@@ -1,4 +1,4 @@
-/** The rules of JCache and of Larder's own operations, written once for every store. */
+/** The cache, its views and its operations: the rules of JCache and Larder's own, written once for every store. */
 @NullMarked
 package dev.larder.internal.jcache;
 

@@ -1,0 +1,156 @@
+package dev.larder.internal.jcache.load;
+
+import dev.larder.internal.concurrent.Waits;
+import dev.larder.internal.store.StoreException;
+import dev.larder.internal.store.Ticket;
+import java.util.ArrayList;
+import java.util.List;
+import javax.cache.CacheException;
+
+/**
+ * One call of a source, for the keys that nobody else is loading. Its steps are {@link #add}, {@link #begin},
+ * the call itself, {@link #store} or {@link #fail}, and {@link #end}. They follow each other, but need not run on one thread.
+ */
+final class Fetch {
+    private static final long FIRST_PAUSE_NANOS = 1_000_000;
+    private static final long LONGEST_PAUSE_NANOS = 50_000_000;
+    
+
+    final Request request;
+    final long startedAt;
+
+    /** The thread that those who wait for these loads depend on. */
+    int thread = Waits.currentThread();
+
+    private final Loading<?, ?> loading;
+    private List<Load> loads = List.of();
+
+    /** The loads that the source has to be asked for. */
+    private List<Load> needed = List.of();
+
+    private Runnable endInStore = () -> {};
+
+    Fetch(Loading<?, ?> loading, Request request) {
+        this.loading = loading;
+        this.request = request;
+        startedAt = loading.clock.lagging();
+    }
+
+    int size() {
+        return loads.size();
+    }
+
+    /**
+     * Returns the key's load: a running one to share, or else a new one of this fetch.
+     *
+     * @param alone whether the key must be loaded without the cache, because waiting for others could deadlock
+     */
+    Load add(Object key, boolean alone) {
+        Load own = new Load(loading.values.copyKey(key), this);
+        // Inside a callback for the key nothing can be stored, and another thread's load would wait for this one.
+        Load load = alone || loading.isHeldByCaller(key) ? own : loading.running.startOrJoin(own);
+        if (!load.fetch.equals(this) && load.isRunningOnThisThread()) {
+            if (request.source().kind != Source.Kind.FUNCTION) {
+                throw new CacheException(loading.checks.about(
+                        "cannot read a key from inside the loader that is loading it. Let the loader ask its source."));
+            }
+            own.listed = false;
+            load = own;
+        }
+        if (load.equals(own)) {
+            include(own);
+        }
+        return load;
+    }
+
+    private void include(Load load) {
+        if (loads.isEmpty()) {
+            loads = List.of(load);
+            return;
+        }
+        if (loads.size() == 1) {
+            loads = new ArrayList<>(loads);
+        }
+        loads.add(load);
+    }
+
+    /**
+     * Gets the loads' tickets, and returns the loads that need the source. The others end here: the cache has their value
+     * by now, or another node is loading them. If that is so for all of them, this waits for that node first.
+     */
+    List<Load> begin() {
+        if (loads.isEmpty()) {
+            return loads;
+        }
+        takeTickets();
+        boolean leavesToOthers = false;
+        for (Load load : loads) {
+            if (isLoadingElsewhere(load)) {
+                // A source that waited for another node could be what that node is waiting for.
+                leavesToOthers = !loading.running.isNested(this);
+                break;
+            }
+        }
+        for (long pause = FIRST_PAUSE_NANOS;
+                leavesToOthers && loads.stream().allMatch(Fetch::isLoadingElsewhere);
+                pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
+            endInStore.run();
+            Waits.awaitAtMost(this, loading.checks::isClosed, pause);
+            loading.checks.checkOpen();
+            takeTickets();
+        }
+        needed = loads;
+        for (int i = 0; i < loads.size(); i++) {
+            Load load = loads.get(i);
+            if (load.found != null || (leavesToOthers && isLoadingElsewhere(load))) {
+                loading.running.finish(load);
+                needed = List.of();
+            }
+        }
+        if (needed.isEmpty()) {
+            needed = loads.stream().filter(load -> !load.isDone()).toList();
+        }
+        return needed;
+    }
+
+    private static boolean isLoadingElsewhere(Load load) {
+        return load.version == Ticket.LOADING_ELSEWHERE && load.found == null && load.listed;
+    }
+
+    private void takeTickets() {
+        try {
+            endInStore = loading.store.beginLoads(loads, request.touch(), request.maxAge(), request.leastVersion());
+        } catch (StoreException thrown) {
+            RuntimeException failure = loading.checks.translate(thrown);
+            if (!request.toleratesFailureToStore(failure)) {
+                throw failure;
+            }
+            loads.forEach(load -> load.version = Ticket.NONE);
+        }
+    }
+
+    /** Stores the answers. Those of a batch are published first, so that one held key holds up no other key's readers. */
+    void store() {
+        if (needed.size() == 1) {
+            loading.results.store(needed.get(0));
+        } else {
+            needed.forEach(Load::publish);
+            loading.results.storeAll(needed, request);
+        }
+    }
+
+    void fail(RuntimeException failure) {
+        loads.forEach(load -> load.fail(failure));
+    }
+
+    /** Ends every load, however far it came. */
+    void end() {
+        try {
+            for (int i = 0; i < loads.size(); i++) {
+                loading.running.finish(loads.get(i));
+            }
+        } finally {
+            endInStore.run();
+        }
+    }
+}

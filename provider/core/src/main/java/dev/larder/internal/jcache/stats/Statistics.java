@@ -1,0 +1,183 @@
+package dev.larder.internal.jcache.stats;
+
+import dev.larder.internal.concurrent.Counter;
+import dev.larder.internal.footprint.Sizes;
+import dev.larder.internal.sizing.ReuseSampler;
+import dev.larder.internal.store.InternalKey;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongSupplier;
+import javax.cache.management.CacheStatisticsMXBean;
+
+/** A cache's counters. They are exact, and cost nothing while they are off. */
+public final class Statistics implements CacheStatisticsMXBean {
+    private static final int READS_BETWEEN_REPORTS = 2048;
+    private static final int EXACT_EVICTION_SIZES = 4096;
+    private static final int EVICTION_SIZE_ODDS = 32;
+
+    public final ReadCounts items = new ReadCounts();
+    final ReadCounts pages = new ReadCounts();
+    public final MeanTime getTime = new MeanTime();
+    public final MeanTime putTime = new MeanTime();
+    public final MeanTime removeTime = new MeanTime();
+    public final Counter bypassedReads = new Counter();
+    final Counter evictedBytes = new Counter();
+    public final Counter expirations = new Counter();
+    final ReuseSampler reuse;
+
+    private final Counter checksOfPresent = new Counter();
+    private final Counter checksOfAbsent = new Counter();
+    public final Counter puts = new Counter();
+    public final Counter removals = new Counter();
+
+    private volatile boolean enabled;
+
+    /** A race on it only moves the moment at which sampling begins. */
+    private int estimatedEvictions;
+
+    /** What is counted for items and for query pages alike. */
+    public static final class ReadCounts {
+        final Counter hits = new Counter();
+        final Counter misses = new Counter();
+        public final Counter stale = new Counter();
+        final Counter evictions = new Counter();
+        public final MeanTime loadTime = new MeanTime();
+
+        private void clear() {
+            List.of(hits, misses, stale, evictions).forEach(Counter::reset);
+            loadTime.clear();
+        }
+    }
+
+    public Statistics(LongSupplier capacity) {
+        reuse = new ReuseSampler(capacity);
+    }
+
+    public boolean isEnabled() {
+        return enabled;
+    }
+
+    public void setEnabled(boolean enabled) {
+        this.enabled = enabled;
+    }
+
+    public ReadCounts of(Object key) {
+        return InternalKey.isItem(key) ? items : pages;
+    }
+
+    public long start(MeanTime timer) {
+        return enabled ? timer.start() : MeanTime.NOT_TIMED;
+    }
+
+    public void count(Counter counter, int amount) {
+        if (enabled) {
+            counter.add(amount);
+        }
+    }
+
+    public void read(Object key, boolean hit) {
+        if (enabled) {
+            ReadCounts counts = of(key);
+            long count = (hit ? counts.hits : counts.misses).increment();
+            if (!reuse.isResting()) {
+                reuse.read(key.hashCode());
+            } else if ((count & (READS_BETWEEN_REPORTS - 1)) == 0) {
+                reuse.missed(READS_BETWEEN_REPORTS);
+            }
+        }
+    }
+
+    /** An iterator's step is a hit, but no use of the entry, so it says nothing of the right size. */
+    public void iterated() {
+        if (enabled) {
+            items.hits.increment();
+        }
+    }
+
+    /** A write's look at the old value. JCache counts it as a get, but it says nothing of how well reads hit. */
+    public void checked(boolean present) {
+        count(present ? checksOfPresent : checksOfAbsent, 1);
+    }
+
+    /** An entry that was never weighed is estimated now, and only by sample once there have been many. */
+    public void evicted(Object key, Object value, long weight) {
+        of(key).evictions.increment();
+        if (weight >= 0) {
+            evictedBytes.add(weight);
+        } else if (estimatedEvictions < EXACT_EVICTION_SIZES) {
+            estimatedEvictions++;
+            evictedBytes.add(Sizes.ofEntry(key, value));
+        } else if (ThreadLocalRandom.current().nextInt(EVICTION_SIZE_ODDS) == 0) {
+            evictedBytes.add(EVICTION_SIZE_ODDS * Sizes.ofEntry(key, value));
+        }
+    }
+
+    @Override
+    public void clear() {
+        items.clear();
+        pages.clear();
+        List.of(getTime, putTime, removeTime).forEach(MeanTime::clear);
+        List.of(bypassedReads, evictedBytes, expirations, checksOfPresent, checksOfAbsent, puts, removals)
+                .forEach(Counter::reset);
+        reuse.clear();
+    }
+
+    @Override
+    public long getCacheHits() {
+        return items.hits.sum() + checksOfPresent.sum();
+    }
+
+    @Override
+    public long getCacheMisses() {
+        return items.misses.sum() + checksOfAbsent.sum();
+    }
+
+    @Override
+    public long getCacheGets() {
+        return getCacheHits() + getCacheMisses();
+    }
+
+    @Override
+    public float getCacheHitPercentage() {
+        return (float) (100 * share(getCacheHits(), getCacheMisses()));
+    }
+
+    @Override
+    public float getCacheMissPercentage() {
+        return (float) (100 * share(getCacheMisses(), getCacheHits()));
+    }
+
+    static double share(long part, long rest) {
+        return part == 0 ? 0 : (double) part / (double) (part + rest);
+    }
+
+    @Override
+    public long getCachePuts() {
+        return puts.sum();
+    }
+
+    @Override
+    public long getCacheRemovals() {
+        return removals.sum();
+    }
+
+    @Override
+    public long getCacheEvictions() {
+        return items.evictions.sum();
+    }
+
+    @Override
+    public float getAverageGetTime() {
+        return getTime.micros();
+    }
+
+    @Override
+    public float getAveragePutTime() {
+        return putTime.micros();
+    }
+
+    @Override
+    public float getAverageRemoveTime() {
+        return removeTime.micros();
+    }
+}

@@ -1,0 +1,20 @@
+package dev.larder.internal.store;
+
+import dev.larder.LarderConfiguration;
+import java.util.function.LongFunction;
+
+/**
+ * What the core gives a store of another module.
+ *
+ * @param loader resolves the classes of keys and values
+ * @param heapCopier copies objects within the heap
+ * @param heapStores opens a heap store of at most so many entries, which copies nothing and reports to nobody
+ */
+public record StoreContext(
+        String cacheName,
+        LarderConfiguration<?, ?> configuration,
+        ClassLoader loader,
+        Lifetimes lifetimes,
+        StoreObserver observer,
+        Copier heapCopier,
+        LongFunction<Store> heapStores) {}
