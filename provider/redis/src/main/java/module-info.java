@@ -12,6 +12,6 @@ module dev.larder.redis {
     requires static org.jspecify;
     requires static tools.jackson.databind;
 
-    provides dev.larder.internal.jcache.SharedStoreFactory with
+    provides dev.larder.internal.store.StoreFactory with
             dev.larder.redis.RedisStoreFactory;
 }

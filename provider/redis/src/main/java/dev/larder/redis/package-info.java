@@ -1,4 +1,4 @@
-/** The store that keeps a cache's entries on Redis, and the local cache in front of it. */
+/** The store that keeps a cache's entries on Redis, put together from the packages below this one. */
 @NullMarked
 package dev.larder.redis;
 

@@ -7,6 +7,7 @@ import dev.larder.EntryLock;
 import dev.larder.Expiry;
 import dev.larder.LarderCache;
 import dev.larder.LockLostException;
+import dev.larder.redis.partition.Partitions;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Source;
 import dev.larder.redis.testing.Threads;

@@ -25,7 +25,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.cache.Cache;
 import javax.cache.CacheException;
-import javax.cache.CacheManager;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
@@ -94,7 +93,7 @@ class FaultTest extends OnOwnServer {
     }
 
     @Test
-    void writeWhoseReplyIsLostIsAppliedOnce() throws IOException {
+    void writeWhoseReplyIsLostIsAppliedOnceAndThenDropped() throws IOException {
         try (Relay relay = new Relay(redis)) {
             Cache<String, String> cache = nodes.open(Nodes.withLocalCache(relay.uri()));
             List<String> heard = Recorder.listenTo(node());
@@ -105,8 +104,7 @@ class FaultTest extends OnOwnServer {
             assertThatThrownBy(() -> cache.put("a", "unanswered"))
                     .isInstanceOf(CacheException.class)
                     .hasMessageContaining("once or not at all");
-            Eventually.recovers(() -> assertThat(cache.get("a")).isEqualTo("unanswered"));
-            cache.remove("a");
+            Eventually.recovers(() -> assertThat(cache.get("a")).isNull());
 
             Eventually.passes(() -> assertThat(heard)
                     .containsExactly("CREATED a=first", "UPDATED a=unanswered from first", "REMOVED a=unanswered"));
@@ -204,11 +202,16 @@ class FaultTest extends OnOwnServer {
     }
 
     @Test
-    void serverThatIsDownFailsTheCreationAndLeavesTheNameFree() {
+    void cacheThatIsCreatedWhileItsServerIsDownConnectsLater() {
         redis.kill();
-        CacheManager manager = nodes.manager();
-        assertFailsInTime(() -> manager.createCache(nodes.cacheName(), configuration()));
+        Cache<String, Integer> cache = nodeWithLocalCache();
+        List<String> heard = Recorder.listenTo(cache);
+        assertFailsInTime(() -> cache.put("a", 1));
+
         redis.restart();
-        manager.createCache(nodes.cacheName(), configuration()).put("a", 1);
+        Eventually.passes(() -> assertThat(heard).contains(Recorder.MISSED));
+        Eventually.recovers(() -> assertThat(cache.get("a")).isNull());
+        assertCopiesFollowWrites(cache);
+        Eventually.passes(() -> assertThat(heard).contains("UPDATED a=3 from 2"));
     }
 }

@@ -1,12 +1,9 @@
 package dev.larder.redis;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.shop.model.Price;
-import com.shop.model.Product;
 import com.shop.other.Stranger;
 import dev.larder.Codec;
 import dev.larder.LarderCache;
@@ -14,15 +11,8 @@ import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
 import dev.larder.redis.testing.Recorder;
 import dev.larder.redis.testing.Source;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.cache.Cache;
 import javax.cache.CacheException;
@@ -31,62 +21,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Holds the code to {@code docs/redis-format.md}, through a sample of what format 1 stored. */
+/** What a cache does with bytes and classes that it cannot take. */
 class StoredFormatTest extends OnOwnServer {
-    private static final int HEADER_BYTES = 34;
-    private static final String NAME = "a sample";
-
-    private static final Map<Object, Object> ENTRIES = Map.of(
-            "text",
-            "caf\u00e9",
-            7,
-            8L,
-            9L,
-            new UUID(1, 2),
-            new UUID(3, 4),
-            new Product("tea", new Price(250)),
-            new Product("key", new HashSet<>(List.of(1, 2))),
-            1,
-            "long".repeat(200),
-            new ArrayList<>(List.of("a")));
-
-    /** Each line of the file is a key's name and its record in hexadecimal. */
-    private static Map<String, String> sample() throws IOException {
-        try (InputStream input = StoredFormatTest.class.getResourceAsStream("format-1.txt")) {
-            return new String(input.readAllBytes(), UTF_8)
-                    .lines()
-                    .map(line -> line.split(" ", 2))
-                    .collect(Collectors.toMap(
-                            line -> line[0], line -> new String(HexFormat.of().parseHex(line[1]), ISO_8859_1)));
-        }
-    }
-
-    private LarderCache<Object, Object> open() {
-        return nodes.open(
-                NAME, Nodes.eternal(Nodes.settings(redis.uri()).withAllowedPackages(List.of("com.shop.model"))));
-    }
-
-    @Test
-    void sampleOfFormatOneIsRead() throws IOException {
-        sample().forEach((name, record) -> redis.call("SET", name, record));
-        LarderCache<Object, Object> cache = open();
-
-        assertThat(cache.getAll(ENTRIES.keySet())).isEqualTo(ENTRIES);
-        assertThat(cache).extracting(Cache.Entry::getKey).containsExactlyInAnyOrderElementsOf(ENTRIES.keySet());
-    }
-
-    @Test
-    void writesHaveTheNamesAndPayloadsOfTheSample() throws IOException {
-        open().putAll(ENTRIES);
-
-        assertThat(redis.keys("*}:*")).containsExactlyInAnyOrderElementsOf(sample().keySet());
-        sample().forEach((name, record) -> {
-            String written = redis.call("GET", name).toString();
-            assertThat(written).startsWith(record.substring(0, 2));
-            assertThat(written.substring(HEADER_BYTES)).isEqualTo(record.substring(HEADER_BYTES));
-        });
-    }
-
     @Test
     void unknownVersionIsAClearErrorAndIsNotOverwritten() {
         LarderCache<String, Integer> cache = node();

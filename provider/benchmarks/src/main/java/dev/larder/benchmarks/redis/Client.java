@@ -7,13 +7,18 @@ import dev.larder.RedisSettings;
 import dev.larder.benchmarks.caches.Provider;
 import dev.larder.benchmarks.harness.Resources;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.ScanArgs;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.cache.Cache;
 import javax.cache.configuration.MutableConfiguration;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +34,11 @@ record Client(
         BiConsumer<String, String> put,
         Function<Set<String>, Object> getAll,
         Consumer<Map<String, String>> putAll,
-        Consumer<Set<String>> removeAll) {
+        Consumer<Set<String>> removeAll,
+        Supplier<Iterator<?>> entries,
+        @Nullable Cache<String, String> cache) {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final int KEYS_PER_SCAN = 1000;
     private static final String CACHE = "benchmark";
 
     static Client larder(String uri, Resources resources) {
@@ -61,7 +69,7 @@ record Client(
                 .createCache(CACHE, RedissonConfiguration.fromInstance(client, standard)));
     }
 
-    /** {@code GET}, {@code SET}, {@code MGET}, {@code MSET} and {@code DEL} on one connection, with no rules of a cache. */
+    /** {@code GET}, {@code SET}, {@code MGET}, {@code MSET}, {@code DEL} and {@code SCAN} on one connection, with no rules of a cache. */
     static Client lettuce(String uri, Resources resources) {
         RedisCommands<String, String> commands =
                 resources.closeLater(RedisClient.create(uri)).connect().sync();
@@ -70,10 +78,24 @@ record Client(
                 commands::set,
                 keys -> commands.mget(keys.toArray(String[]::new)),
                 commands::mset,
-                keys -> commands.del(keys.toArray(String[]::new)));
+                keys -> commands.del(keys.toArray(String[]::new)),
+                () -> entries(commands),
+                null);
+    }
+
+    private static Iterator<?> entries(RedisCommands<String, String> commands) {
+        ScanArgs ownKeys = ScanArgs.Builder.matches("key*").limit(KEYS_PER_SCAN);
+        return Stream.iterate(
+                        commands.scan(ownKeys),
+                        Objects::nonNull,
+                        step -> step.isFinished() ? null : commands.scan(step, ownKeys))
+                .filter(step -> !step.getKeys().isEmpty())
+                .flatMap(step -> commands.mget(step.getKeys().toArray(String[]::new)).stream())
+                .iterator();
     }
 
     private static Client of(Cache<String, String> cache) {
-        return new Client(cache::get, cache::put, cache::getAll, cache::putAll, cache::removeAll);
+        return new Client(
+                cache::get, cache::put, cache::getAll, cache::putAll, cache::removeAll, cache::iterator, cache);
     }
 }

@@ -13,6 +13,8 @@ import dev.larder.benchmarks.harness.Suite;
 import dev.larder.benchmarks.harness.Table;
 import dev.larder.launcher.RedisProcess;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,6 +22,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import javax.cache.Cache;
 
 /** A shared cache on a loopback server, beside Redisson's JCache and Lettuce's plain commands. */
 public final class RedisSuite implements Suite {
@@ -33,8 +36,10 @@ public final class RedisSuite implements Suite {
 
     private static final int ENTRIES = 10_000;
     private static final int BULK = 100;
+    private static final String PUT_ALL = "putAll of " + BULK;
     private static final int MANY_THREADS = 16;
     private static final String VALUE = "v".repeat(100);
+    private static final String LONG_VALUE = "v".repeat(100_000);
 
     /** Calls are slow, so the usual warm-up ends long before a client's network code is compiled. */
     private static final int WARMUP_CALLS = 40_000;
@@ -47,9 +52,20 @@ public final class RedisSuite implements Suite {
                 get,
                 row(PUT, RedisSuite::put),
                 row("getAll of " + BULK, RedisSuite::getAll).threads(1),
-                row("putAll of " + BULK, RedisSuite::putAll).threads(1),
+                row(PUT_ALL, RedisSuite::putAll).threads(1),
                 row("putAll and removeAll of " + BULK, RedisSuite::putAndRemoveAll)
-                        .threads(1));
+                        .threads(1),
+                row("iteration, for each entry", RedisSuite::iterate).threads(1),
+                cachesRow("invoke that writes", client -> invoke(client, VALUE, true)),
+                cachesRow("invoke that reads 100 kB", client -> invoke(client, LONG_VALUE, false)));
+    }
+
+    /** For work that plain commands have no counterpart of. */
+    private static Row cachesRow(String name, Function<Client, Operation> work) {
+        Row row = Row.named(name).threads(1).sharingJvm("redis");
+        add(row, LARDER, Client::larder, work);
+        add(row, REDISSON, Client::redisson, work);
+        return row;
     }
 
     private static Row row(String name, Function<Client, Operation> work) {
@@ -135,6 +151,29 @@ public final class RedisSuite implements Suite {
         };
     }
 
+    private static Operation iterate(Client client) {
+        Iterator<?>[] entries = {Collections.emptyIterator()};
+        return step -> {
+            if (!entries[0].hasNext()) {
+                entries[0] = client.entries().get();
+            }
+            return entries[0].next();
+        };
+    }
+
+    private static Operation invoke(Client client, String value, boolean writes) {
+        Cache<String, String> cache = Objects.requireNonNull(client.cache());
+        String key = "processed" + value.length();
+        cache.put(key, value);
+        return step -> cache.invoke(key, (entry, arguments) -> {
+            String read = entry.getValue();
+            if (writes) {
+                entry.setValue(read);
+            }
+            return read;
+        });
+    }
+
     private static String[] zipfKeys() {
         String[] keys = IntStream.range(0, ENTRIES).mapToObj(RedisSuite::key).toArray(String[]::new);
         return IntStream.of(Access.ZIPF.ids(ENTRIES))
@@ -196,12 +235,15 @@ public final class RedisSuite implements Suite {
         }
         return table.note(
                         "Calls a second, in a Zipf pattern over 10,000 String keys with values of 100 characters, which"
-                                + " all fit the local cache. The server shares the machine. Lettuce sends plain commands.")
+                                + " all fit the local cache. The server shares the machine. Lettuce sends plain commands."
+                                + " Redisson's invoke takes no lock, so it can lose updates.")
                 .note("Target of 1.5x Redisson for get and put on 16 threads: "
                         + Figures.atLeast(lowest(toRedisson, List.of(GET, PUT), MANY_THREADS), 1.5) + ".")
                 .note("Target of 0.75x Lettuce for get and put: "
                         + Figures.atLeast(lowest(toLettuce, List.of(GET, PUT), MANY_THREADS), 0.75) + " on 16 threads, "
                         + Figures.atLeast(lowest(toLettuce, List.of(GET, PUT), 1), 0.75) + " on one.")
+                .note("Target of 0.6x Lettuce for putAll: "
+                        + Figures.atLeast(lowest(toLettuce, List.of(PUT_ALL), 1), 0.6) + ".")
                 .note("Target of 50x Redisson with the local cache: "
                         + Figures.atLeast(lowest(localToRedisson, List.of(GET), 1, MANY_THREADS), 50) + ".");
     }

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** The store that keeps entries in this JVM's heap. */
 public final class HeapStore extends HeapSlots implements Space, Background.Ticking {
     private static final int SIZE_SAMPLE = 256;
-    
 
     private final HeapReads reads;
     private final boolean weighed;

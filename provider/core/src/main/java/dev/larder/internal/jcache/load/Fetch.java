@@ -14,7 +14,6 @@ import javax.cache.CacheException;
 final class Fetch {
     private static final long FIRST_PAUSE_NANOS = 1_000_000;
     private static final long LONGEST_PAUSE_NANOS = 50_000_000;
-    
 
     final Request request;
     final long startedAt;

@@ -6,7 +6,6 @@ import dev.larder.internal.jcache.commit.Commit;
 import dev.larder.internal.jcache.commit.ExpiryRules;
 import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.Slot;
-import dev.larder.internal.store.Store;
 import dev.larder.internal.store.StoreException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +15,11 @@ public final class LoadResults<K, V> {
     private final Checks<K, V> checks;
     private final Values<K, V> values;
     private final Commit<K, V> commit;
-    
 
     public LoadResults(Checks<K, V> checks, Values<K, V> values, Commit<K, V> commit) {
         this.checks = checks;
         this.values = values;
         this.commit = commit;
-        
     }
 
     @SuppressWarnings("unchecked") // Only pages have other types than the cache's.

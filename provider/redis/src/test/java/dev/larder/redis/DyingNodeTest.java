@@ -1,0 +1,130 @@
+package dev.larder.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.larder.RedisSettings;
+import dev.larder.redis.testing.Eventually;
+import dev.larder.redis.testing.Nodes;
+import dev.larder.redis.testing.Source;
+import dev.larder.redis.testing.Threads;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import javax.cache.Cache;
+import javax.cache.integration.CacheWriter;
+import org.junit.jupiter.api.Test;
+
+/** Kills a JVM in the middle of every kind of call that leaves something on the server. */
+class DyingNodeTest extends OnOwnServer {
+    private static final String READY = "stuck";
+    private static final String LONG_VALUE = "old".repeat(100);
+    private static final List<String> WRITTEN = List.of("put", "remove", "invoke", "bulk1", "bulk2");
+
+    /** Starts the calls, and waits to be killed once each is inside its writer, processor or loader. */
+    static final class Node {
+        private Node() {}
+
+        @SuppressWarnings("FutureReturnValueIgnored") // The calls never end.
+        public static void main(String[] arguments) throws InterruptedException {
+            CountDownLatch stuck = new CountDownLatch(7);
+            Runnable hang = () -> {
+                stuck.countDown();
+                new CompletableFuture<Void>().join();
+            };
+            Source<String, String> source = new Source<>();
+            source.afterLoad = hang;
+            CacheWriter<String, String> writer = new CacheWriter<>() {
+                @Override
+                public void write(Cache.Entry<? extends String, ? extends String> entry) {
+                    hang.run();
+                }
+
+                @Override
+                public void writeAll(Collection<Cache.Entry<? extends String, ? extends String>> entries) {
+                    hang.run();
+                }
+
+                @Override
+                public void delete(Object key) {
+                    hang.run();
+                }
+
+                @Override
+                public void deleteAll(Collection<?> keys) {
+                    hang.run();
+                }
+            };
+            RedisSettings settings = RedisSettings.of(arguments[0]).withTimeout(Duration.ofSeconds(5));
+            Cache<String, String> cache = new Nodes()
+                    .open(arguments[1], source.behind(Nodes.eternal(settings)).setCacheWriterFactory(() -> writer));
+            Eventually.recovers(() -> cache.containsKey("put"));
+            List.<Runnable>of(
+                            () -> cache.put("put", "new"),
+                            () -> cache.put("created", "new"),
+                            () -> cache.remove("remove"),
+                            () -> cache.putAll(Map.of("bulk1", "new", "bulk2", "new")),
+                            () -> cache.invoke("invoke", (entry, none) -> {
+                                entry.setValue(entry.getValue() + "new");
+                                return null;
+                            }),
+                            () -> cache.invoke("looked at", (entry, none) -> {
+                                hang.run();
+                                return null;
+                            }),
+                            () -> cache.get("loading"))
+                    .forEach(Threads::start);
+            if (stuck.await(60, TimeUnit.SECONDS)) {
+                System.out.println(READY);
+                Eventually.afterAtLeast(Duration.ofSeconds(30));
+            }
+        }
+    }
+
+    @Test
+    void noOldValueOutlivesAWriterAndAnotherNodeTakesOverTheLoad() throws IOException {
+        Cache<String, String> plain = node();
+        Cache<String, String> withCopies = nodeWithLocalCache();
+        Source<String, String> source = new Source<>();
+        Cache<String, String> loading = nodes.open(source.behind(configuration()));
+        WRITTEN.forEach(key -> plain.put(key, LONG_VALUE));
+        plain.put("looked at", LONG_VALUE);
+        source.rows.putAll(Map.of("loading", "row", "created", "row from before the writer"));
+        List<CompletableFuture<Void>> reads = new ArrayList<>();
+
+        Process node = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Node.class.getName(),
+                        redis.uri(),
+                        nodes.cacheName())
+                .redirectErrorStream(true)
+                .start();
+        try (BufferedReader output = node.inputReader()) {
+            assertThat(output.lines().anyMatch(READY::equals)).isTrue();
+            assertThat(withCopies.getAll(Set.copyOf(WRITTEN))).hasSameSizeAs(WRITTEN);
+            reads.add(Threads.start(() -> loading.get("created")));
+            Eventually.until(() -> source.loads.get() == 1);
+            reads.add(Threads.start(() -> assertThat(loading.get("loading")).isEqualTo("row")));
+        } finally {
+            node.destroyForcibly().onExit().join();
+        }
+
+        reads.forEach(CompletableFuture::join);
+        Eventually.passes(
+                () -> assertThat(withCopies.getAll(Set.copyOf(WRITTEN))).isEmpty());
+        assertThat(plain.get("created")).isNull();
+        assertThat(plain.get("loading")).isEqualTo("row");
+        assertThat(plain.getAndPut("looked at", "free")).isEqualTo(LONG_VALUE);
+    }
+}

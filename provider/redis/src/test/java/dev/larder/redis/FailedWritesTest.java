@@ -1,0 +1,180 @@
+package dev.larder.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.larder.CacheUnavailableException;
+import dev.larder.Expiry;
+import dev.larder.LarderCache;
+import dev.larder.redis.testing.Eventually;
+import dev.larder.redis.testing.Nodes;
+import dev.larder.redis.testing.Recorder;
+import dev.larder.redis.testing.Source;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.cache.Cache;
+import javax.cache.CacheException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Writes that the server did not take. It refuses them for want of replicas, and goes on answering reads. */
+class FailedWritesTest extends OnOwnServer {
+    private static final Map<String, Integer> OLD = Map.of("a", 1, "b", 1, "c", 1, "untouched", 1);
+
+    private void whileWritesAreRefused(Runnable calls) {
+        redis.call("CONFIG", "SET", "min-replicas-to-write", 1);
+        try {
+            calls.run();
+        } finally {
+            redis.call("CONFIG", "SET", "min-replicas-to-write", 0);
+        }
+    }
+
+    private static void assertUnavailable(Runnable call) {
+        assertThatThrownBy(call::run).isInstanceOf(CacheUnavailableException.class);
+    }
+
+    @Test
+    void keysOfFailedPutsAndRemovesAreDroppedBeforeThisNodeReadsThem() {
+        Cache<String, Integer> cache = nodeWithLocalCache();
+        cache.putAll(OLD);
+        cache.getAll(OLD.keySet());
+
+        whileWritesAreRefused(() -> {
+            assertUnavailable(() -> cache.put("a", 2));
+            assertUnavailable(() -> cache.remove("b"));
+            assertUnavailable(() -> cache.putAll(Map.of("c", 2)));
+            assertUnavailable(() -> cache.get("a"));
+            assertThat(cache.get("untouched")).isEqualTo(1);
+        });
+
+        assertThat(cache.getAll(OLD.keySet())).containsOnlyKeys("untouched");
+    }
+
+    @Test
+    void theyAreDroppedForOtherNodesWithNoFurtherCall() {
+        Cache<String, Integer> cache = node();
+        Cache<String, Integer> other = node();
+        cache.putAll(OLD);
+        List<String> heard = Recorder.listenTo(other);
+
+        whileWritesAreRefused(() -> assertUnavailable(() -> cache.put("a", 2)));
+
+        Eventually.passes(() -> assertThat(heard).contains("REMOVED a=1"));
+        assertThat(other.get("a")).isNull();
+    }
+
+    @Test
+    void writeAfterTheOutageStays() {
+        LarderCache<String, Integer> cache = node();
+        whileWritesAreRefused(() -> assertUnavailable(() -> cache.put("a", 2)));
+
+        cache.put("a", 3);
+        assertThat(cache).hasSize(1);
+        assertThat(cache.get("a")).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"clear", "removeAll", "too many keys"})
+    void cacheIsClearedAfter(String failure) {
+        Cache<Object, Integer> cache = node();
+        cache.putAll(OLD);
+
+        whileWritesAreRefused(() -> assertUnavailable(() -> {
+            switch (failure) {
+                case "clear" -> cache.clear();
+                case "removeAll" -> cache.removeAll();
+                default -> cache.removeAll(IntStream.range(0, 21_000).boxed().collect(Collectors.toSet()));
+            }
+        }));
+
+        Eventually.recovers(() -> assertThat(cache.getAll(OLD.keySet())).isEmpty());
+    }
+
+    @Test
+    void failedProcessorsLocksAndConditionalWritesDropNothing() {
+        LarderCache<String, Integer> cache = node();
+        cache.putAll(OLD);
+
+        whileWritesAreRefused(() -> {
+            assertThatThrownBy(() -> Counters.increment(cache, "a")).isInstanceOf(CacheException.class);
+            assertUnavailable(() -> cache.replace("b", 1, 2));
+            assertUnavailable(() -> cache.lock("c", HOUR, Duration.ZERO));
+        });
+
+        assertThat(cache.getAll(OLD.keySet())).isEqualTo(OLD);
+    }
+
+    @Test
+    void cacheWithEvictionOffIsLeftAsItIs() {
+        Cache<String, Integer> cache =
+                nodes.open(this.<String, Integer>configuration().setEvictionEnabled(false));
+        cache.putAll(OLD);
+
+        whileWritesAreRefused(() -> {
+            assertUnavailable(() -> cache.put("a", 2));
+            assertUnavailable(cache::clear);
+        });
+
+        assertThat(cache.getAll(OLD.keySet())).isEqualTo(OLD);
+    }
+
+    @Test
+    void processorWhoseWriterRanLeavesNoOldValue() {
+        Source<String, Integer> source = new Source<>();
+        Cache<String, Integer> cache = nodes.open(source.behind(configuration()));
+        cache.put("a", 1);
+        source.beforeWrite = () -> redis.call("CONFIG", "SET", "min-replicas-to-write", 1);
+
+        assertThatThrownBy(() -> Counters.increment(cache, "a")).isInstanceOf(CacheException.class);
+        redis.call("CONFIG", "SET", "min-replicas-to-write", 0);
+
+        assertThat(cache.containsKey("a")).isFalse();
+    }
+
+    @Test
+    void everyKindOfReadGoesOn() {
+        LarderCache<String, Integer> sliding =
+                nodes.open(Nodes.<String, Integer>eternal(Nodes.withLocalCache(redis.uri()))
+                        .setExpiry(Expiry.sliding(HOUR)));
+        LarderCache<String, Integer> plain = node();
+        sliding.putAll(OLD);
+
+        whileWritesAreRefused(() -> {
+            for (LarderCache<String, Integer> cache : List.of(sliding, plain)) {
+                assertThat(cache.get("a")).isEqualTo(1);
+                assertThat(cache.get("b", HOUR)).isEqualTo(1);
+                assertThat(cache.getEntry("c").getValue()).isEqualTo(1);
+                assertThat(cache).hasSize(OLD.size());
+                assertThat(cache.metrics().entries()).isEqualTo(OLD.size());
+            }
+        });
+    }
+
+    @Test
+    void metricsGiveTheLastCountWhileTheServerIsDown() {
+        LarderCache<String, Integer> cache = node();
+        cache.putAll(OLD);
+        cache.metrics();
+        redis.kill();
+        assertThat(cache.metrics().entries()).isEqualTo(OLD.size());
+    }
+
+    @Test
+    void bulkWriteWithAListenerThatLosesOneHoldLeavesNoOldValue() {
+        Source<String, Integer> source = new Source<>();
+        Cache<String, Integer> cache = nodes.open(source.behind(configuration()));
+        cache.putAll(Map.of("a", 1, "b", 1, "c", 1));
+        Recorder.listenTo(cache);
+        Object unheld = redis.call("GET", named(":sb"));
+        source.beforeWrite = () -> redis.call("SET", named(":sb"), unheld);
+
+        assertThatThrownBy(() -> cache.putAll(Map.of("a", 2, "b", 2, "c", 2))).hasMessageContaining("lost its hold");
+        assertThat(node().getAll(Set.of("a", "b", "c"))).isEqualTo(Map.of("a", 2, "c", 2));
+    }
+}
