@@ -92,6 +92,24 @@ public final class Waits {
         return new Wait(subject, null, false, done, nanos).run() == Outcome.DONE;
     }
 
+    /**
+     * Runs work that waits for something itself, once all who came earlier have run theirs. A crowd that would otherwise
+     * be woken again and again thus sends one thread at a time. It fails as {@link #await} does.
+     */
+    public static void inTurn(Object subject, IntSupplier blocker, Runnable work) {
+        Wait wait = new Wait(
+                subject,
+                blocker,
+                false,
+                () -> {
+                    work.run();
+                    return true;
+                },
+                UNLIMITED);
+        wait.onlyWhenFirst = true;
+        isDone(wait.run());
+    }
+
     private static boolean isDone(Outcome outcome) {
         if (outcome == Outcome.INTERRUPTED) {
             throw StoreException.failure(
@@ -135,6 +153,7 @@ public final class Waits {
         private final BooleanSupplier done;
         private final long nanos;
         private final long start = System.nanoTime();
+        private boolean onlyWhenFirst;
         private long nap = FIRST_NAP;
         private long interruptedAt = -1;
         private @Nullable Outcome outcome;
@@ -200,7 +219,7 @@ public final class Waits {
         }
 
         private void lookAndNap() {
-            if (done.getAsBoolean()) {
+            if (mayLook() && done.getAsBoolean()) {
                 outcome = Outcome.DONE;
                 return;
             }
@@ -217,6 +236,17 @@ public final class Waits {
             } else {
                 LockSupport.parkNanos(subject, Math.min(nextNap(), nanos - waited));
             }
+        }
+
+        private boolean mayLook() {
+            if (onlyWhenFirst && distance() > 0) {
+                return false;
+            }
+            if (onlyWhenFirst && interruptedAt >= 0) {
+                // It is now for the work's own wait to heed.
+                thread.interrupt();
+            }
+            return true;
         }
 
         private long nextNap() {

@@ -20,7 +20,7 @@ final class Entries {
     final Recency recency = new Recency();
     final WriteStamps stamps = new WriteStamps();
     final Occupancy occupancy = new Occupancy();
-    final Leases leases = new Leases();
+    final Leases leases;
     final EvictionQueue queue;
     final DeadlineIndex deadlines;
 
@@ -47,6 +47,7 @@ final class Entries {
         this.lifetimes = lifetimes;
         renews = !lifetimes.isFixed() || lifetimes.onAccess() != Lifetimes.UNCHANGED;
         table = new Table(limits.maxEntries(), renews || refreshAfter != Lifetimes.FOREVER, limits.weighed());
+        leases = new Leases(table);
         queue = new EvictionQueue(table, recency, occupancy);
         deadlines = new DeadlineIndex(table, leases);
     }

@@ -1,6 +1,7 @@
 package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Clock;
+import dev.larder.internal.concurrent.KeySubject;
 import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.Copier;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class HeapSlots extends Store {
     private static final long CLOCK_NOT_READ = -1;
+    private static final int NODES_GONE_BEFORE_QUEUEING = 3;
     private static final long FIRST_PATIENCE_NANOS = 200_000;
     private static final long MOST_PATIENCE_NANOS = 100_000_000;
 
@@ -90,6 +92,12 @@ abstract class HeapSlots extends Store {
 
     /** Holds the node that was found for the key, or a later or a new one; null if patience ran out. */
     private @Nullable Node holdNode(Object key, int hash, @Nullable Node found, int thread, long patience) {
+        return holdNode(key, hash, found, thread, patience, patience == Waits.UNLIMITED);
+    }
+
+    private @Nullable Node holdNode(
+            Object key, int hash, @Nullable Node found, int thread, long patience, boolean mayQueue) {
+        int nodesGone = 0;
         for (Node node = found; ; node = table.find(key, hash)) {
             if (node == null) {
                 Node added = table.add(copier.copy(key), hash, thread);
@@ -100,8 +108,23 @@ abstract class HeapSlots extends Store {
                 return node;
             } else if (!node.isGone()) {
                 return null;
+            } else if (mayQueue && ++nodesGone == NODES_GONE_BEFORE_QUEUEING) {
+                return holdInTurn(key, hash, thread);
             }
         }
+    }
+
+    /** A key without a value loses its node at each release, which wakes all its waiters. So a crowd of them queues. */
+    private @Nullable Node holdInTurn(Object key, int hash, int thread) {
+        @Nullable Node[] held = new Node[1];
+        Waits.inTurn(
+                new KeySubject(this, hash, key),
+                () -> {
+                    Node node = table.find(key, hash);
+                    return node == null ? Waits.NOBODY : node.holder();
+                },
+                () -> held[0] = holdNode(key, hash, table.find(key, hash), thread, Waits.UNLIMITED, false));
+        return held[0];
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Clock;
+import dev.larder.internal.concurrent.KeySubject;
 import dev.larder.internal.concurrent.Waits;
 import java.util.Map;
 import java.util.Objects;
@@ -15,22 +16,45 @@ final class Leases {
 
     private final Map<Node, Lease> byNode = new ConcurrentHashMap<>();
 
-    static final class Lease {
+    private final Table table;
+
+    final class Lease {
         final long token;
         final long end;
+        private final int hash;
+        private final Object key;
         private volatile boolean ended;
-        private volatile boolean awaited;
+        private volatile @Nullable KeySubject awaitedIn;
 
-        private Lease(long token, long end) {
+        private Lease(long token, long end, Node node) {
             this.token = token;
             this.end = end;
+            hash = node.hash;
+            key = node.key;
         }
 
+        /**
+         * Waits until the key has no running lease, be it this one or a later one. So waiters keep their places while
+         * the lock changes hands, and each release wakes only the first.
+         */
         void await(Clock clock, long nanos) {
-            awaited = true;
-            long left = clock.isCustom() ? nanos : Math.min(nanos, end - clock.exact());
-            Waits.awaitAtMost(this, () -> ended || clock.exact() >= end, left);
+            KeySubject line = new KeySubject(Leases.this, hash, key);
+            Waits.awaitAtMost(line, () -> isFreeOrWillWake(line, clock), nanos);
         }
+    }
+
+    Leases(Table table) {
+        this.table = table;
+    }
+
+    private boolean isFreeOrWillWake(KeySubject line, Clock clock) {
+        Node node = table.find(line.key(), line.hash());
+        Lease lease = node == null ? null : of(node);
+        if (lease == null) {
+            return true;
+        }
+        lease.awaitedIn = line;
+        return lease.ended || clock.exact() >= lease.end;
     }
 
     @Nullable
@@ -41,7 +65,7 @@ final class Leases {
     /** The token need only differ from those of the key's earlier leases, so it is random, not from a shared counter. */
     long begin(Node node, long end) {
         long token = ThreadLocalRandom.current().nextLong() | 1;
-        byNode.put(node, new Lease(token, end));
+        byNode.put(node, new Lease(token, end, node));
         node.setFlag(Node.LEASED, true);
         if (node.value != null) {
             pinned.add(1, node.weight());
@@ -69,8 +93,9 @@ final class Leases {
             pinned.add(-1, -node.weight());
         }
         lease.ended = true;
-        if (lease.awaited) {
-            Waits.wakeAll(lease);
+        KeySubject line = lease.awaitedIn;
+        if (line != null) {
+            Waits.wakeOne(line);
         }
     }
 
