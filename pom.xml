@@ -25,6 +25,7 @@
     <module>provider/redis-launcher</module>
     <module>provider/release-checks</module>
     <module>provider/benchmarks</module>
+    <module>provider/stress</module>
     <module>tck-runner</module>
     <module>examples</module>
   </modules>

@@ -74,6 +74,24 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <useModulePath>false</useModulePath>
+          <reuseForks>false</reuseForks>
+          <!-- The model checker runs one thread at a time, and the others spin unless they see a single processor. -->
+          <argLine>-XX:+EnableDynamicAgentLoading -XX:ActiveProcessorCount=1 -Xshare:off</argLine>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
         <version>7.4.0</version>

@@ -14,9 +14,7 @@ import java.util.function.Supplier;
 import javax.cache.CacheManager;
 import javax.cache.Caching;
 import org.jetbrains.lincheck.datastructures.IntGen;
-import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
-import org.jetbrains.lincheck.datastructures.Options;
 import org.jetbrains.lincheck.datastructures.Param;
 import org.jetbrains.lincheck.datastructures.StressOptions;
 import org.jetbrains.lincheck.datastructures.Validate;
@@ -27,8 +25,8 @@ import org.junit.jupiter.api.Test;
 /**
  * Lincheck runs each group of operations on several threads, and looks for a result that no order of them explains.
  *
- * <p>With {@code -Dlincheck.model-checking=true} it chooses the interleavings itself, which searches deeper. That
- * is not the default, because it cannot schedule Larder's background threads and may mistake their work for a hang.
+ * <p>These runs have real threads, the real background and random scenarios. The package {@code checking} instead
+ * searches the interleavings of chosen scenarios.
  */
 class LinearizabilityTest {
     private static final Expiry THREE_TICKS = Expiry.absolute(ofSeconds(3));
@@ -64,14 +62,13 @@ class LinearizabilityTest {
     }
 
     private static void check(Class<?> cache, Class<?> model) {
-        Options<?, ?> options =
-                Boolean.getBoolean("lincheck.model-checking") ? new ModelCheckingOptions() : new StressOptions();
-        options.sequentialSpecification(model)
+        new StressOptions()
+                .sequentialSpecification(model)
                 .threads(2)
                 .actorsBefore(3)
                 .actorsPerThread(4)
                 .actorsAfter(3)
-                .iterations(Integer.getInteger("larder.lincheck.scenarios", 30))
+                .iterations(Integer.getInteger("lincheck.scenarios", 30))
                 .invocationsPerIteration(50)
                 .check(cache);
     }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The rules, as plainly as they can be written. Not safe for several threads. */
@@ -48,6 +49,7 @@ final class Model implements Subject {
 
     private final Expiry expiry;
     private final int bound;
+    private final Predicate<Object> mayEvict;
 
     /** Least recently used first, and never holds an expired entry. */
     private final Map<Object, Entry> entries = new LinkedHashMap<>();
@@ -59,6 +61,12 @@ final class Model implements Subject {
     private long evictions;
 
     Model(Expiry expiry, int bound) {
+        this(expiry, bound, key -> true);
+    }
+
+    /** Evicts the least recently used of the keys that the predicate accepts. */
+    Model(Expiry expiry, int bound, Predicate<Object> mayEvict) {
+        this.mayEvict = mayEvict;
         this.expiry = expiry;
         this.bound = bound;
     }
@@ -320,14 +328,15 @@ final class Model implements Subject {
         if (entries.containsKey(key) || entries.size() < bound) {
             return true;
         }
-        Optional<Object> victim = entries.keySet().stream()
-                .filter(other -> !leases.containsKey(other))
-                .findFirst();
-        victim.ifPresent(evicted -> {
-            entries.remove(evicted);
-            evictions++;
-        });
-        return victim.isPresent();
+        if (leases.keySet().containsAll(entries.keySet())) {
+            return false;
+        }
+        entries.remove(entries.keySet().stream()
+                .filter(other -> !leases.containsKey(other) && mayEvict.test(other))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("The cache evicted nothing, or a locked entry")));
+        evictions++;
+        return true;
     }
 
     /** Comparing versions reads the entry, as comparing values does. */

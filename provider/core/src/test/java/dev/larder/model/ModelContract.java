@@ -25,14 +25,33 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Random operations on one thread give just the results of the model, and so evict in just its order. */
-class SeededModelTest {
+/** Random operations on one thread give just the results of the model. A subclass says what kind of cache is tried. */
+public abstract class ModelContract {
     private static final int STEPS = 8000;
     private static final int STEPS_SHOWN = 40;
     private static final int HOLDERS = 3;
 
     @RegisterExtension
     final TestCaches caches = new TestCaches();
+
+    /** What the model may expect of a cache that reaches {@code max-entries}. */
+    public enum Eviction {
+        LEAST_RECENTLY_USED,
+
+        /** Exactly one entry that is not locked, of the cache's choice. Pages are left out, since their loss is hidden. */
+        ANY_ONE,
+
+        /** The bound is only for the heap, and the cache keeps everything. */
+        NONE
+    }
+
+    /** Completes a configuration that has its ticker, expiry and bounds. */
+    protected abstract Eviction configure(LarderConfiguration<Integer, Integer> configuration);
+
+    /** The length of each scenario, which a slow kind of cache may shorten. */
+    protected int steps() {
+        return STEPS;
+    }
 
     private record Step(String text, Function<Subject, Object> action) {}
 
@@ -63,14 +82,22 @@ class SeededModelTest {
         if (seed % 2 == 1) {
             configuration.setMaxBytes(1 << 30);
         }
+        Eviction eviction = configure(configuration);
         Subject cache = new RealCache(caches.create(configuration), caches.ticker());
-        Subject model = new Model(expiry, bound);
+        Subject model = switch (eviction) {
+            case LEAST_RECENTLY_USED -> new Model(expiry, bound);
+            case ANY_ONE -> new Model(expiry, bound, key -> !cache.containsKey((Integer) key));
+            case NONE -> new Model(expiry, Integer.MAX_VALUE);
+        };
         List<String> history = new ArrayList<>();
 
-        for (int i = 0; i < STEPS; i++) {
+        for (int i = 0; i < steps(); i++) {
             Step step = steps.next();
-            Object expected = step.action().apply(model);
+            if (eviction == Eviction.ANY_ONE && step.text().startsWith("page")) {
+                continue;
+            }
             Object actual = step.action().apply(cache);
+            Object expected = step.action().apply(model);
             history.add(step.text() + " = " + expected);
             if (!Objects.equals(actual, expected)) {
                 List<String> last = history.subList(Math.max(0, history.size() - STEPS_SHOWN), history.size());
@@ -81,7 +108,8 @@ class SeededModelTest {
         }
 
         assertThat(cache.iterate()).isEqualTo(model.iterate());
-        assertThat(cache.evictions()).isPositive().isEqualTo(model.evictions());
+        assertThat(cache.evictions()).isEqualTo(model.evictions());
+        assertThat(model.evictions() > 0).isEqualTo(eviction != Eviction.NONE);
     }
 
     /** Times grow with the bound, so that at every size some entries expire and some are evicted. */
