@@ -160,22 +160,11 @@ public final class RedisProcess implements AutoCloseable {
 
     /** Stops the process where it is: its sockets stay open, and nothing answers. */
     public void freeze() {
-        signal("-STOP");
+        Signals.freeze(process);
     }
 
     public void thaw() {
-        signal("-CONT");
-    }
-
-    private void signal(String name) {
-        try {
-            new ProcessBuilder("sh", "-c", "kill " + name + " " + process.pid())
-                    .start()
-                    .onExit()
-                    .join();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Signals.thaw(process);
     }
 
     /** Runs a command past the code under test. Each char of a word or of the reply is one byte; errors are text. */

@@ -4,17 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.redis.testing.Eventually;
 import jakarta.persistence.ElementCollection;
+import jakarta.persistence.Embeddable;
+import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
+import jakarta.persistence.OneToMany;
 import jakarta.persistence.Version;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.annotations.CacheConcurrencyStrategy;
 import org.hibernate.annotations.NaturalId;
@@ -47,6 +54,63 @@ class FrameworkClassesTest extends OnOwnServer {
         @ElementCollection
         @org.hibernate.annotations.Cache(usage = CacheConcurrencyStrategy.READ_WRITE)
         Set<String> tags = new HashSet<>(Set.of("tag"));
+    }
+
+    @Embeddable
+    record ShelfId(String room, int number) implements Serializable {}
+
+    @Entity(name = "Shelf")
+    @org.hibernate.annotations.Cache(usage = CacheConcurrencyStrategy.READ_WRITE)
+    static class Shelf {
+        @EmbeddedId
+        ShelfId id = new ShelfId("hall", 1);
+
+        @OneToMany
+        @org.hibernate.annotations.Cache(usage = CacheConcurrencyStrategy.READ_WRITE)
+        List<Book> books = new ArrayList<>();
+
+        @ElementCollection
+        @org.hibernate.annotations.Cache(usage = CacheConcurrencyStrategy.READ_WRITE)
+        Map<String, String> labels = new HashMap<>(Map.of("topic", "tea"));
+    }
+
+    @Test
+    void hibernatesCollectionsMayBePartsOfKeysAndOfQueryResults(@TempDir Path directory) throws IOException {
+        try (SessionFactory sessions = sessions(directory.resolve("one.conf"))) {
+            sessions.inTransaction(session -> {
+                Shelf shelf = new Shelf();
+                shelf.books.add(new Book());
+                session.persist(shelf.books.get(0));
+                session.persist(shelf);
+            });
+            Statistics statistics = sessions.getStatistics();
+            Eventually.passes(() -> {
+                statistics.clear();
+                sessions.inTransaction(FrameworkClassesTest::readCollections);
+                assertThat(statistics.getQueryCacheHitCount()).isEqualTo(3);
+            });
+        }
+    }
+
+    private static void readCollections(Session session) {
+        Shelf shelf = session.find(Shelf.class, new ShelfId("hall", 1));
+        Book book = shelf.books.get(0);
+        assertThat(shelf.labels).containsEntry("topic", "tea");
+        assertThat(session.createSelectionQuery("from Book b join fetch b.tags", Book.class)
+                        .setCacheable(true)
+                        .list())
+                .containsExactly(book);
+        assertThat(session.createSelectionQuery(
+                                "select b.title from Book b join b.tags t where t in :tags", String.class)
+                        .setParameter("tags", book.tags)
+                        .setCacheable(true)
+                        .list())
+                .containsExactly("first");
+        assertThat(session.createSelectionQuery("from Shelf s join fetch s.books b where b in :books", Shelf.class)
+                        .setParameter("books", shelf.books)
+                        .setCacheable(true)
+                        .list())
+                .containsExactly(shelf);
     }
 
     @Test
@@ -99,6 +163,7 @@ class FrameworkClassesTest extends OnOwnServer {
         Files.writeString(file, "larder.defaults.redis { timeout = 20s, uri = \"" + redis.uri() + "\" }");
         return new Configuration()
                 .addAnnotatedClass(Book.class)
+                .addAnnotatedClass(Shelf.class)
                 .setProperty("hibernate.connection.url", "jdbc:h2:mem:" + nodes.cacheName())
                 .setProperty("hibernate.hbm2ddl.auto", "update")
                 .setProperty("hibernate.cache.region.factory_class", "jcache")

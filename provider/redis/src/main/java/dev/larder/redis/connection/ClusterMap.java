@@ -126,16 +126,20 @@ final class ClusterMap {
         return changes;
     }
 
-    /** Checks that each member still serves its slots, and who has taken over from those that are down. */
+    /** Checks that each member still serves its slots, and who has taken over from those that do not. */
     void beat() {
         for (Member member : members) {
             List<Route> owned = ownedBy(member);
             Link link = member.node.openLink(false);
             if (owned.isEmpty()) {
                 retireIfDue(member);
-            } else if (link != null) {
+                continue;
+            }
+            if (link != null) {
                 askAbout(owned, link, member.node);
-            } else if (member.node.isDown() && member.beingReplaced.compareAndSet(false, true)) {
+            }
+            if ((member.node.isDown() || owned.stream().anyMatch(Route::isDisowned))
+                    && member.beingReplaced.compareAndSet(false, true)) {
                 findSuccessor(member, owned).whenComplete((unused, failure) -> member.beingReplaced.set(false));
             }
         }
@@ -171,7 +175,9 @@ final class ClusterMap {
     }
 
     private CompletableFuture<?> findSuccessor(Member lost, List<Route> owned) {
-        List<Node> up = nodes().stream().filter(node -> !node.isDown()).toList();
+        List<Node> up = nodes().stream()
+                .filter(node -> !node.isDown() && !node.equals(lost.node))
+                .toList();
         if (!up.isEmpty()) {
             Node guide = anyOf(up);
             return guide.linked(false).thenCompose(link -> askAbout(owned, link, guide));
@@ -209,6 +215,9 @@ final class ClusterMap {
         return link.send(probe, false).thenApply(reply -> {
             if (reply.meansOutage()) {
                 asked.fail(link, Failures.outOfService(link.address, reply.errorCode()));
+            }
+            if (asked.equals(route.owner())) {
+                route.setDisowned(reply.errorCode().equals("CLUSTERDOWN"));
             }
             return reply.errorCode().equals("MOVED")
                     ? moved(route, link, reply)

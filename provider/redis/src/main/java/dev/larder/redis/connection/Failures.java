@@ -2,6 +2,7 @@ package dev.larder.redis.connection;
 
 import dev.larder.internal.store.StoreException;
 import io.lettuce.core.RedisCommandExecutionException;
+import io.lettuce.core.RedisException;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -94,7 +95,10 @@ public final class Failures {
                     reason + ". Check the server's certificate and name, and give the client's own through"
                             + " javax.net.ssl.keyStore or withSslContext.");
         }
-        return StoreException.unavailable(cannotConnect(address) + reason + ". Check the server and redis.uri.", null);
+        String advice = root instanceof RedisException
+                ? "it closed the connection. Check the server, and whether it needs rediss://."
+                : reason + ". Check the server and redis.uri.";
+        return StoreException.unavailable(cannotConnect(address) + advice, null);
     }
 
     static boolean isWrongLogin(Throwable failure) {

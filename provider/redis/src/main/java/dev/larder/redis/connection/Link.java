@@ -130,7 +130,7 @@ final class Link implements RedisConnectionStateListener {
         }
         if (first) {
             wire.abort();
-            closeConnection();
+            connection.closeAsync();
         }
     }
 
@@ -138,13 +138,6 @@ final class Link implements RedisConnectionStateListener {
     void close() {
         inService = false;
         if (ended.compareAndSet(false, true)) {
-            closeConnection();
-        }
-    }
-
-    /** Lettuce warns of a second close, and the client's shutdown may have been the first. */
-    private void closeConnection() {
-        if (!((RedisChannelHandler<?, ?>) connection).isClosed()) {
             connection.closeAsync();
         }
     }

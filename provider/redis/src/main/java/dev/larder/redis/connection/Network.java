@@ -25,7 +25,6 @@ import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -93,14 +92,10 @@ final class Network {
         return user == null || user.isEmpty() ? "default" : user;
     }
 
+    /** The links are closing already, and the client's own shutdown would warn of closing each a second time. */
     void shutDown() {
-        awaitShutdown(client.shutdownAsync(0, 1, TimeUnit.SECONDS));
-        awaitShutdown(resources.shutdown(0, 1, TimeUnit.SECONDS));
-    }
-
-    private static void awaitShutdown(Future<?> shutdown) {
         try {
-            Futures.await(shutdown, System.nanoTime() + SHUTDOWN_NANOS);
+            Futures.await(resources.shutdown(0, 1, TimeUnit.SECONDS), System.nanoTime() + SHUTDOWN_NANOS);
         } catch (ExecutionException | TimeoutException e) {
             System.getLogger("dev.larder").log(Level.DEBUG, "The Redis client did not shut down cleanly", e);
         }

@@ -50,6 +50,9 @@ final class Node {
     /** What a new link must be able to serve. A server answers {@code HELLO} also while it loads or is cut off. */
     private volatile @Nullable Request check;
 
+    /** A probe must then make a second link too, or a server with room for just one would keep ending its outage. */
+    private volatile boolean trackedLinkFailed;
+
     private @Nullable CompletableFuture<Link> plainAttempt;
     private @Nullable CompletableFuture<Link> trackedAttempt;
     private long attemptStarted;
@@ -141,11 +144,16 @@ final class Node {
             }
         }
         broken.forEach(Link::end);
-        (beside == null ? locator.dial().thenCompose(this::checked) : dialer.dialTracked(beside))
+        (beside == null
+                        ? locator.dial().thenCompose(this::checked).thenCompose(this::checkedForTracking)
+                        : dialer.dialTracked(beside))
                 .whenComplete((link, failure) -> {
                     if (failure == null) {
                         succeeded(attempt, link, beside);
                     } else {
+                        if (tracking) {
+                            trackedLinkFailed = true;
+                        }
                         failed(attempt, Failures.unreachable(name(), failure));
                     }
                 });
@@ -159,6 +167,21 @@ final class Node {
                 : link.checked(request, reply -> {
                     if (reply.meansOutage()) {
                         throw Failures.outOfService(link.address, reply.errorCode());
+                    }
+                });
+    }
+
+    private CompletableFuture<Link> checkedForTracking(Link link) {
+        if (!trackedLinkFailed) {
+            return CompletableFuture.completedFuture(link);
+        }
+        return dialer.dialTracked(link)
+                .thenAccept(Link::close)
+                .thenApply(passed -> link)
+                .whenComplete((same, failure) -> {
+                    trackedLinkFailed = failure != null;
+                    if (failure != null) {
+                        link.close();
                     }
                 });
     }

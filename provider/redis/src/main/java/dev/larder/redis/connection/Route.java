@@ -15,6 +15,9 @@ final class Route {
     /** Whether no server has yet served the slot or named its owner. */
     private volatile boolean guessed = true;
 
+    /** Whether the owner answers, but knows of nobody who serves the slot: it has lost its part in the cluster. */
+    private volatile boolean disowned;
+
     private volatile @Nullable Request probe;
 
     /** Guarded by this, as are the times of the first and the latest refusal of a migration. */
@@ -35,6 +38,14 @@ final class Route {
         return guessed;
     }
 
+    boolean isDisowned() {
+        return disowned;
+    }
+
+    void setDisowned(boolean now) {
+        disowned = now;
+    }
+
     void guess(Node node) {
         owner = node;
     }
@@ -42,6 +53,7 @@ final class Route {
     synchronized void assign(Node node) {
         owner = node;
         guessed = false;
+        disowned = false;
         migrating = false;
         Request request = probe;
         if (request != null) {

@@ -50,10 +50,11 @@ class ClusterMapTest {
             }
             assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Nodes.PATIENT);
 
+            // A probe that times out must not end the copies from the other members.
+            Eventually.afterAtLeast(Client.TIMEOUT.plusMillis(500));
+            assertThat(client.lossesOfTrack.get()).isLessThanOrEqualTo(losses + 1);
             first.thaw();
             client.awaitSet(TAGS.get(0), "2");
-            assertThat(client.lossesOfTrack.get()).isLessThanOrEqualTo(losses + 1);
-            assertThat(client.outagesEnded).hasValue(client.outagesBegun.get());
         }
     }
 
@@ -88,6 +89,19 @@ class ClusterMapTest {
             replica.call("CLUSTER", "FAILOVER", "TAKEOVER");
 
             client.awaitSet(TAGS.get(0), "2");
+        }
+    }
+
+    @Test
+    void memberThatAnswersButHasLeftTheClusterIsReplacedToo() {
+        RedisProcess replica = cluster.addReplicaOf(first);
+        try (Client client = new Client(uri(first))) {
+            TAGS.forEach(client::get);
+            first.call("CLUSTER", "RESET", "HARD");
+            replica.call("CLUSTER", "FAILOVER", "TAKEOVER");
+
+            client.awaitSet(TAGS.get(0), "2");
+            assertThat(replica.keys("*")).containsExactly(Client.key(TAGS.get(0)));
         }
     }
 

@@ -62,6 +62,7 @@ class OutageTest {
             redis.restart();
             Eventually.passes(() -> assertUnavailable(() -> client.get("a"), "WRONGPASS"));
             assertThat(log.containing("WRONGPASS")).hasSize(1);
+            assertThat(linesAboutTheServer()).hasSize(2);
         }
     }
 
@@ -129,6 +130,21 @@ class OutageTest {
             script.join();
 
             client.awaitSet("a", "2");
+            assertThat(client.outagesBegun).hasValue(1);
+        }
+    }
+
+    @Test
+    void serverWithRoomForOneOfTheTwoConnectionsIsOneOutage() {
+        try (Client client = new Client(redis.uri())) {
+            client.server
+                    .call(0, Request.of(CommandType.CONFIG, "SET", "maxclients", "1"))
+                    .orThrow();
+            for (int i = 0; i < 10; i++) {
+                assertUnavailable(() -> client.get("a"), "cannot connect");
+                Eventually.afterAtLeast(Duration.ofMillis(50));
+            }
+
             assertThat(client.outagesBegun).hasValue(1);
         }
     }
