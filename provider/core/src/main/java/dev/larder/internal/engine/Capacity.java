@@ -1,6 +1,9 @@
 package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Background;
+import dev.larder.internal.footprint.Account;
+import dev.larder.internal.footprint.Budgeted;
+import dev.larder.internal.footprint.MemoryBudget;
 import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.StoreException;
 import dev.larder.internal.store.StoreObserver;
@@ -21,7 +24,7 @@ final class Capacity {
 
     private final boolean evicts;
     private final boolean weighed;
-    private final MemoryBudget.@Nullable Share share;
+    private final @Nullable Account account;
     private final Occupancy occupancy;
     private final EvictionQueue queue;
     private final Entries entries;
@@ -41,11 +44,34 @@ final class Capacity {
         largestWeight = budget == null ? maxBytes : Math.min(maxBytes, budget.limit());
         evicts = limits.evicts();
         weighed = limits.weighed();
-        share = budget == null ? null : budget.join(cacheName, this);
+        account = budget == null ? null : budget.join(cacheName, new BudgetedEntries());
     }
 
-    long bytes() {
-        return occupancy.bytes();
+    /** The store as its budget sees it. */
+    private final class BudgetedEntries extends NodeSample implements Budgeted {
+        BudgetedEntries() {
+            super(Capacity.this.entries);
+        }
+
+        @Override
+        public long weight() {
+            return weighed ? Math.max(0, occupancy.bytes()) : UNWEIGHED;
+        }
+
+        @Override
+        public boolean evicts() {
+            return evicts;
+        }
+
+        @Override
+        public boolean shedTo(long mostEntries) {
+            return shrinkTo(Math.min(mostEntries, maxEntries));
+        }
+    }
+
+    /** If so, {@link #resized} follows every write, since any may have replaced a small value by a large one. */
+    boolean isBudgeted() {
+        return account != null;
     }
 
     boolean evicts() {
@@ -59,24 +85,19 @@ final class Capacity {
     /** A value that is too large counts as evicted at once. */
     void refuse(Object key, Object value, long weight) {
         observer.changed(key, value, null, weight, Cause.EVICTION);
-        if (share != null && weight <= maxBytes) {
-            share.warnOnce();
+        if (account != null && weight <= maxBytes) {
+            account.warnOfBudget();
         }
     }
 
     /** About how many entries like today's would fit, or 0 if that is unknown. */
     long entriesThatFit() {
         long bytes = occupancy.bytes();
-        long room = byteRoom();
-        long byBytes = room == Limits.NONE || bytes <= 0
+        long byBytes = maxBytes == Limits.NONE || bytes <= 0
                 ? Limits.NONE
-                : (long) ((double) room / (double) bytes * (double) occupancy.entries());
-        long fit = Math.min(maxEntries, byBytes);
+                : (long) ((double) maxBytes / (double) bytes * (double) occupancy.entries());
+        long fit = Math.min(Math.min(maxEntries, byBytes), account == null ? Limits.NONE : account.entriesThatFit());
         return fit == Limits.NONE ? 0 : Math.max(0, fit);
-    }
-
-    private long byteRoom() {
-        return share == null ? maxBytes : Math.min(maxBytes, share.room());
     }
 
     /** For a store that evicts: fails if leased entries alone leave no room for this write of the node. */
@@ -101,34 +122,38 @@ final class Capacity {
     void claim(long moreEntries, long moreBytes) {
         // Another writer may take the room that expiry has freed.
         do {
-            if (occupancy.tryAdd(moreEntries, moreBytes, maxEntries, byteRoom())) {
+            if (isAdmitted(moreEntries, moreBytes) && occupancy.tryAdd(moreEntries, moreBytes, maxEntries, maxBytes)) {
                 return;
             }
-        } while (expirer.expireDue(
-                () -> moreEntries > maxEntries - occupancy.entries() || moreBytes > byteRoom() - occupancy.bytes()));
-        if (share != null && moreBytes <= largestWeight - occupancy.bytes()) {
-            share.askForRoom(moreBytes);
-        }
-        if (!occupancy.tryAdd(moreEntries, moreBytes, maxEntries, byteRoom())) {
-            throw StoreException.full("is full, and eviction is off. Remove entries, raise "
-                    + (share == null ? "its bound" : "larder.memory-budget") + ", or switch eviction on.");
-        }
+        } while (expirer.expireDue(() -> moreEntries > maxEntries - occupancy.entries()
+                || moreBytes > maxBytes - occupancy.bytes()
+                || !isAdmitted(moreEntries, moreBytes)));
+        throw StoreException.full("is full, and eviction is off. Remove entries, raise "
+                + (account == null ? "its bound" : "larder.memory-budget or the heap") + ", or switch eviction on.");
+    }
+
+    private boolean isAdmitted(long moreEntries, long moreBytes) {
+        return account == null || account.admits(moreEntries, moreBytes);
     }
 
     /** Restores the limits after a change of size. The caller has released its key. */
     void resized() {
-        if (isOver(maxBytes)) {
-            shrinkTo(maxBytes);
-        } else if (isLargeAndNearlyFull() && !queue.isPrepared()) {
-            queue.prepare();
-        }
-        if (share != null) {
-            share.resized();
+        keepWithinBounds();
+        if (account != null) {
+            account.written();
         }
     }
 
-    private boolean isOver(long byteLimit) {
-        return occupancy.entries() > maxEntries || occupancy.bytes() > byteLimit;
+    private void keepWithinBounds() {
+        if (isOver(maxEntries)) {
+            shrinkTo(maxEntries);
+        } else if (isLargeAndNearlyFull() && !queue.isPrepared()) {
+            queue.prepare();
+        }
+    }
+
+    private boolean isOver(long mostEntries) {
+        return occupancy.entries() > mostEntries || occupancy.bytes() > maxBytes;
     }
 
     private boolean isLargeAndNearlyFull() {
@@ -137,14 +162,15 @@ final class Capacity {
 
     /** Whether less than one part in so many of the room is left. */
     private boolean hasLessRoomThanOneIn(int parts) {
-        long room = byteRoom();
-        return occupancy.entries() > maxEntries - maxEntries / parts - 1 || occupancy.bytes() > room - room / parts;
+        return occupancy.entries() > maxEntries - maxEntries / parts - 1
+                || occupancy.bytes() > maxBytes - maxBytes / parts
+                || (account != null && account.hasLessRoomThanOneIn(parts));
     }
 
     /** False if the store is still too large, and has nothing that may go. */
-    boolean shrinkTo(long byteLimit) {
-        while (isOver(byteLimit)) {
-            if (!expirer.expireDue(() -> isOver(byteLimit)) && !(evicts && evictOne(byteLimit))) {
+    private boolean shrinkTo(long mostEntries) {
+        while (isOver(mostEntries)) {
+            if (!expirer.expireDue(() -> isOver(mostEntries)) && !(evicts && evictOne(mostEntries))) {
                 return false;
             }
         }
@@ -152,13 +178,13 @@ final class Capacity {
     }
 
     /** False if an entry has to go and none may. */
-    private boolean evictOne(long byteLimit) {
+    private boolean evictOne(long mostEntries) {
         Node victim;
         Object value;
         // Deciding and uncounting under one lock keeps two writers from evicting for the same excess.
         queue.lock();
         try {
-            if (!isOver(byteLimit)) {
+            if (!isOver(mostEntries)) {
                 return true;
             }
             victim = queue.holdVictim();
@@ -175,10 +201,6 @@ final class Capacity {
         } finally {
             entries.table.remove(victim);
         }
-        if (share != null && byteLimit < maxBytes) {
-            share.warnOnce();
-        }
-
         return true;
     }
 
@@ -187,11 +209,7 @@ final class Capacity {
      * held, and the queue of a large cache, which reads outdate without evicting.
      */
     void tick() {
-        if (share != null) {
-            share.report();
-        }
-        boolean over = isOver(maxBytes) || (share != null && share.isOver());
-        if ((over || isLargeAndNearlyFull()) && catchingUp.compareAndSet(false, true)) {
+        if ((isOver(maxEntries) || isLargeAndNearlyFull()) && catchingUp.compareAndSet(false, true)) {
             Background.execute(this::catchUp);
         } else if (!hasLessRoomThanOneIn(4)) {
             // The queue would keep the keys of entries that have gone, and be useless by the time it is needed.
@@ -201,7 +219,7 @@ final class Capacity {
 
     private void catchUp() {
         try {
-            resized();
+            keepWithinBounds();
             for (int step = 1; isLargeAndNearlyFull() && queue.prepare(); step++) {
                 if (step % STEPS_BETWEEN_BREATHERS == 0) {
                     LockSupport.parkNanos(BREATHER_NANOS);
@@ -213,8 +231,8 @@ final class Capacity {
     }
 
     void close() {
-        if (share != null) {
-            share.leave();
+        if (account != null) {
+            account.leave();
         }
     }
 }

@@ -331,6 +331,8 @@ abstract class HeapSlots extends Store {
             }
             entries.occupancy.add(created && claimed == null ? 1 : 0, claimed == null ? growth : growth - claimed);
             node.setUntilRelease(Node.RESIZED);
+        } else if (capacity.isBudgeted()) {
+            node.setUntilRelease(Node.RESIZED);
         }
         entries.recency.use(node);
         if (deadline == oldDeadline) {

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The store that keeps entries in this JVM's heap. */
 public final class HeapStore extends HeapSlots implements Space, Background.Ticking {
-    private static final int SIZE_SAMPLE = 256;
 
     private final HeapReads reads;
     private final boolean weighed;
@@ -138,22 +137,8 @@ public final class HeapStore extends HeapSlots implements Space, Background.Tick
     @Override
     public Usage usage() {
         long count = Math.max(0, entries.occupancy.entries());
-        long bytes = weighed ? entries.occupancy.bytes() : sampleBytes(count);
+        long bytes = weighed ? entries.occupancy.bytes() : Sizes.ofAll(new NodeSample(entries));
         return new Usage(count, bytes, bytes);
-    }
-
-    private long sampleBytes(long count) {
-        double bytes = 0;
-        int values = 0;
-        for (NodeScan scan = new NodeScan(table); values < SIZE_SAMPLE && scan.hasNode(); ) {
-            Node node = scan.nextNode();
-            Object value = node.value;
-            if (value != null) {
-                bytes += (double) Sizes.ofEntry(node.key, value);
-                values++;
-            }
-        }
-        return values == 0 ? 0 : Math.round(bytes / values * (double) count);
     }
 
     @Override

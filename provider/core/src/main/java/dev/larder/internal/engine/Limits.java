@@ -1,12 +1,13 @@
 package dev.larder.internal.engine;
 
+import dev.larder.internal.footprint.MemoryBudget;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How much a heap store may hold.
  *
- * @param weighed whether writes carry weights; it must be set if there is a byte bound or a budget
- * @param budget the memory that the store shares with others, or null
+ * @param weighed whether writes carry weights; it must be set if there is a byte bound
+ * @param budget the memory that the store shares with others, or null; it counts weights if there are any
  */
 public record Limits(
         long maxEntries,

@@ -1,13 +1,7 @@
 package dev.larder.internal.footprint;
 
 import dev.larder.internal.support.Reflection;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.StringWriter;
-import java.lang.reflect.Field;
-import java.lang.reflect.Proxy;
 import java.math.BigInteger;
-import java.net.URI;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -15,64 +9,71 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.ShortBuffer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Calendar;
-import java.util.Date;
 import java.util.EnumMap;
-import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.RandomAccess;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicIntegerArray;
-import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.regex.Pattern;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
-/** What JDK objects hold behind their closed fields, as far as their public methods tell. */
+/** What JDK objects hold beyond the reach of {@link ClosedFields}, where methods that take no lock tell. */
 final class JdkContents {
-    /** A guess at what an object holds, where no method tells. */
-    private static final int UNKNOWN = 64;
+    /** Containers whose iterators take no lock, and call no other collection, comparator or element. */
+    static final Set<Class<?>> SELF_CONTAINED = Set.of(
+            ArrayList.class,
+            LinkedList.class,
+            ArrayDeque.class,
+            PriorityQueue.class,
+            HashSet.class,
+            LinkedHashSet.class,
+            HashMap.class,
+            LinkedHashMap.class,
+            TreeMap.class,
+            EnumMap.class,
+            IdentityHashMap.class,
+            CopyOnWriteArrayList.class,
+            ConcurrentLinkedQueue.class,
+            ConcurrentLinkedDeque.class,
+            ConcurrentHashMap.class,
+            ConcurrentSkipListMap.class);
+
+    private static final Set<Class<?>> MEASURED = Set.of(
+            Optional.class,
+            CompletableFuture.class,
+            Map.entry(0, 0).getClass(),
+            BigInteger.class,
+            StringBuilder.class,
+            BitSet.class);
 
     /** A message and a stack trace of some fifty frames. */
     private static final int THROWABLE = 2048;
 
-    /** The arrays of fields, and the time zone. */
-    private static final int CALENDAR = 512;
-
     private JdkContents() {}
 
-    /** Whether {@link #measure} calls nothing on this class that a subclass can override. */
-    static boolean isSafeInSubclass(Class<?> base) {
-        return base == Proxy.class
-                || base == AtomicReference.class
-                || base == AtomicReferenceArray.class
-                || Throwable.class.isAssignableFrom(base);
-    }
-
-    /** Whether an instance may hold more than its own fields. Those of a date or a time are all but fixed. */
-    static boolean mayHoldMore(Class<?> type) {
-        if (Date.class.isAssignableFrom(type) || type.getName().startsWith("java.time.")) {
-            return false;
-        }
-        for (Field field : Reflection.instanceFields(type)) {
-            if (!field.getType().isPrimitive()) {
-                return true;
-            }
-        }
-        return false;
+    static boolean isMeasured(Class<?> type) {
+        return MEASURED.contains(type)
+                || Throwable.class.isAssignableFrom(type)
+                || (Reflection.isJdk(type) && Buffer.class.isAssignableFrom(type));
     }
 
     /** The tables and nodes of a container, without what they refer to. */
     static long structure(Object container, long size) {
         int reference = HeapLayout.REFERENCE;
-        if (container instanceof EnumSet) {
-            return size / Byte.SIZE;
-        }
         if (container instanceof RandomAccess
                 || container instanceof ArrayDeque
                 || container instanceof PriorityQueue
@@ -92,64 +93,30 @@ final class JdkContents {
     /** The bytes that the object holds beyond its own fields. Objects that it refers to are added to the walk. */
     @SuppressWarnings("ByteBufferBackingArray")
     static long measure(Object object, HeapWalk walk, float weight) {
-        if (object instanceof Optional<?> optional) {
+        if (object instanceof Throwable) {
+            return THROWABLE;
+        } else if (object instanceof Optional<?> optional) {
             walk.add(optional.orElse(null), weight);
-        } else if (object instanceof AtomicReference<?> reference) {
-            walk.add(reference.get(), weight);
-        } else if (object instanceof Map.Entry<?, ?> entry && isSimpleEntry(entry)) {
+        } else if (object instanceof Map.Entry<?, ?> entry) {
             walk.add(entry.getKey(), weight);
             walk.add(entry.getValue(), weight);
         } else if (object instanceof CompletableFuture<?> future) {
-            walk.add(future.isCompletedExceptionally() ? null : future.getNow(null), weight);
-        } else if (object instanceof AtomicReferenceArray<?> array) {
-            walk.addSample(array.length(), array::get, array, weight);
-            return HeapLayout.array(array.length(), HeapLayout.REFERENCE);
+            // Asking a failed future for its result would call its exception's toString.
+            walk.add(future.isDone() && !future.isCompletedExceptionally() ? future.getNow(null) : null, weight);
         } else if (object instanceof ByteBuffer buffer && buffer.hasArray()) {
             // A slice holds the whole array.
             walk.add(buffer.array(), weight);
-        } else if (object instanceof Proxy) {
-            walk.add(Proxy.getInvocationHandler(object), weight);
-        } else {
-            return flatContents(object);
-        }
-        return 0;
-    }
-
-    private static long flatContents(Object object) {
-        if (object instanceof BigInteger number) {
-            return HeapLayout.bits(number.bitLength());
-        } else if (object instanceof StringBuilder text) {
-            return HeapLayout.array(text.capacity(), Character.BYTES);
-        } else if (object instanceof StringBuffer text) {
-            return HeapLayout.array(text.capacity(), Character.BYTES);
-        } else if (object instanceof StringWriter writer) {
-            return flatContents(writer.getBuffer());
         } else if (object instanceof Buffer buffer) {
             // A direct buffer counts too, since the limit on direct memory is by default the size of the heap.
             return HeapLayout.array(buffer.capacity(), elementBytes(buffer));
+        } else if (object instanceof BigInteger number) {
+            return HeapLayout.bits(number.bitLength());
+        } else if (object instanceof StringBuilder text) {
+            return HeapLayout.array(text.capacity(), Character.BYTES);
         } else if (object instanceof BitSet bits) {
             return HeapLayout.bits(bits.size());
-        } else if (object instanceof AtomicIntegerArray array) {
-            return HeapLayout.array(array.length(), Integer.BYTES);
-        } else if (object instanceof AtomicLongArray array) {
-            return HeapLayout.array(array.length(), Long.BYTES);
-        } else if (object instanceof ByteArrayOutputStream bytes) {
-            // Its buffer grows by doubling.
-            return HeapLayout.array(bytes.size(), 2);
-        } else if (object instanceof ByteArrayInputStream bytes) {
-            return HeapLayout.array(bytes.available(), 1);
-        } else if (object instanceof URI || object instanceof Pattern) {
-            // The text, and the parts that it was parsed into.
-            return 4 * HeapLayout.string(object.toString());
-        } else if (object instanceof Throwable) {
-            return THROWABLE;
         }
-        return object instanceof Calendar ? CALENDAR : UNKNOWN;
-    }
-
-    /** Other entries may wrap a user's. */
-    private static boolean isSimpleEntry(Map.Entry<?, ?> entry) {
-        return !entry.getClass().getName().startsWith("java.util.Collections$");
+        return 0;
     }
 
     private static int elementBytes(Buffer buffer) {

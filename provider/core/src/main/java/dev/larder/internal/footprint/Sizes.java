@@ -1,9 +1,14 @@
 package dev.larder.internal.footprint;
 
-/** Estimates the heap that a key or value retains. */
+import java.util.List;
+
+/** Estimates of the heap that keys and values retain. None takes a monitor of the application's, or runs its code. */
 public final class Sizes {
-    /** A node with deadlines, and its place in the table. */
+    /** A node and its share of the table, with compressed references. */
     public static final int ENTRY_OVERHEAD_BYTES = 72;
+
+    /** Enough for some hundreds of ordinary entries, and few enough for a metric that is read often. */
+    private static final int SAMPLED_OBJECTS = 4096;
 
     private Sizes() {}
 
@@ -12,12 +17,17 @@ public final class Sizes {
         return ENTRY_OVERHEAD_BYTES + estimate(key) + estimate(storedValue);
     }
 
+    /** The bytes retained by all of a store's entries, from a sample. What they share counts once. */
+    public static long ofAll(Sampled store) {
+        return Census.of(List.of(store), SAMPLED_OBJECTS).footprints().get(0).bytes();
+    }
+
     /** The bytes retained by a stored form or by a plain object. It gives the same while the object stays the same. */
     public static long estimate(Object storedOrPlain) {
         if (storedOrPlain instanceof String text) {
             return HeapLayout.string(text);
         }
         long bytes = HeapLayout.fixed(storedOrPlain.getClass());
-        return bytes >= 0 ? bytes : HeapWalk.sizeOf(storedOrPlain);
+        return bytes >= 0 ? bytes : ValueWalk.sizeOf(storedOrPlain, object -> false);
     }
 }

@@ -7,7 +7,7 @@ import dev.larder.internal.config.ManagerSettings;
 import dev.larder.internal.copy.ValueCopier;
 import dev.larder.internal.engine.HeapStore;
 import dev.larder.internal.engine.Limits;
-import dev.larder.internal.engine.MemoryBudget;
+import dev.larder.internal.footprint.MemoryBudget;
 import dev.larder.internal.jcache.StoreChoice;
 import dev.larder.internal.store.Copier;
 import dev.larder.internal.store.Lifetimes;
@@ -59,10 +59,11 @@ final class Stores {
         boolean unbounded = configuration.getMaxEntries().isEmpty()
                 && configuration.getMaxBytes().isEmpty();
         boolean budgeted = (unbounded || settings.isCappedByBudget(name)) && !settings.isExemptFromBudget(name);
-        boolean weighed = budgeted
-                || maxBytes != Limits.NONE
-                || configuration.getWeigher().isPresent();
-        return new Limits(maxEntries, maxBytes, weighed, configuration.isEvictionEnabled(), budgeted ? budget : null);
+        boolean evicts = configuration.isEvictionEnabled();
+        boolean hasWeigher = configuration.getWeigher().isPresent();
+        boolean estimated = maxBytes != Limits.NONE && !hasWeigher;
+        MemoryBudget shared = budgeted ? budget : estimated && evicts ? MemoryBudget.BACKSTOP_ONLY : null;
+        return new Limits(maxEntries, maxBytes, hasWeigher || estimated, evicts, shared);
     }
 
     private StoreChoice ofModule(String artifact, String what, String name, LarderConfiguration<?, ?> configuration) {

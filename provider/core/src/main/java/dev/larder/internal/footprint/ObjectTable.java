@@ -3,19 +3,19 @@ package dev.larder.internal.footprint;
 import java.util.Arrays;
 
 /**
- * Numbers objects in the order they are added, and keeps an int for each. Most values hold only a few objects, and
- * those are searched in a row, because an object's first identity hash costs more than many compares.
+ * The objects that a walk has met, numbered in that order, each with its weight. Most values hold only a few, and those
+ * are searched in a row, because an object's first identity hash costs more than many compares.
  */
-final class IdentityIndex {
+final class ObjectTable {
     private static final int SEARCHED_IN_A_ROW = 32;
-    private static final int[] NO_TABLE = {};
+    private static final int[] NO_SLOTS = {};
 
     private Object[] objects = new Object[8];
-    private int[] notes = new int[8];
+    private float[] weights = new float[8];
     private int size;
 
     /** Open addressing, at most half full. A slot holds an object's number plus one. */
-    private int[] table = NO_TABLE;
+    private int[] slots = NO_SLOTS;
 
     int size() {
         return size;
@@ -25,18 +25,19 @@ final class IdentityIndex {
         return objects[number];
     }
 
-    int note(int number) {
-        return notes[number];
+    float weight(int number) {
+        return weights[number];
     }
 
-    void setNote(int number, int note) {
-        notes[number] = note;
+    /** An object that is met twice is shared, so it stands for itself alone. */
+    void dropWeight(int number) {
+        weights[number] = 1;
     }
 
     /** The object's number, or -1. */
     int find(Object object) {
-        if (table.length > 0) {
-            return table[slotOf(object)] - 1;
+        if (slots.length > 0) {
+            return slots[slotOf(object)] - 1;
         }
         for (int i = 0; i < size; i++) {
             if (objects[i] == object) {
@@ -47,14 +48,14 @@ final class IdentityIndex {
     }
 
     /** Adds an object that is not here yet, and gives its number. */
-    int add(Object object, int note) {
+    int add(Object object, float weight) {
         if (size == objects.length) {
             grow();
         }
         objects[size] = object;
-        notes[size] = note;
-        if (table.length > 0) {
-            table[slotOf(object)] = size + 1;
+        weights[size] = weight;
+        if (slots.length > 0) {
+            slots[slotOf(object)] = size + 1;
         }
         return size++;
     }
@@ -62,19 +63,19 @@ final class IdentityIndex {
     private void grow() {
         int capacity = size < 4096 ? size * 4 : size * 2;
         objects = Arrays.copyOf(objects, capacity);
-        notes = Arrays.copyOf(notes, capacity);
+        weights = Arrays.copyOf(weights, capacity);
         if (capacity > SEARCHED_IN_A_ROW) {
-            table = new int[capacity * 2];
+            slots = new int[capacity * 2];
             for (int i = 0; i < size; i++) {
-                table[slotOf(objects[i])] = i + 1;
+                slots[slotOf(objects[i])] = i + 1;
             }
         }
     }
 
     private int slotOf(Object object) {
-        int mask = table.length - 1;
+        int mask = slots.length - 1;
         int slot = System.identityHashCode(object) & mask;
-        while (table[slot] != 0 && objects[table[slot] - 1] != object) {
+        while (slots[slot] != 0 && objects[slots[slot] - 1] != object) {
             slot = (slot + 1) & mask;
         }
         return slot;

@@ -1,0 +1,77 @@
+package dev.larder.internal.footprint;
+
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the collector says of the heap. Making one loads the JDK's management classes, which takes a while. */
+final class HeapGauge {
+    static final long MAX = Runtime.getRuntime().maxMemory();
+
+    /** The old generation, or the whole heap if it has no generations. */
+    private final List<MemoryPoolMXBean> old = new ArrayList<>();
+
+    /** Young spaces whose use after a collection is what survived it. */
+    private final List<MemoryPoolMXBean> young = new ArrayList<>();
+
+    HeapGauge() {
+        for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+            String name = pool.getName();
+            // The young generation of a concurrent collector is left out: it fills again before a cycle ends.
+            if (pool.getType() == MemoryType.HEAP && !name.contains("Young")) {
+                (pool.isUsageThresholdSupported() ? old : young).add(pool);
+            }
+        }
+    }
+
+    /** With all garbage. */
+    static long used() {
+        Runtime runtime = Runtime.getRuntime();
+        return runtime.totalMemory() - runtime.freeMemory();
+    }
+
+    /** What has survived a collection, with the old generation's garbage. */
+    long survived() {
+        long bytes = afterCollection(young);
+        for (MemoryPoolMXBean pool : old) {
+            bytes += usedOf(pool.getUsage());
+        }
+        return bytes;
+    }
+
+    /** The live heap, as of the last collection of the old generation. */
+    long live() {
+        return oldAfterCollection() + afterCollection(young);
+    }
+
+    /** It changes only when the old generation is collected. */
+    long oldAfterCollection() {
+        return afterCollection(old);
+    }
+
+    /** Whether its last collection left the old generation fuller than this part of its own maximum. */
+    boolean isOldFullerThan(double fraction) {
+        long most = 0;
+        for (MemoryPoolMXBean pool : old) {
+            MemoryUsage usage = pool.getUsage();
+            most += usage == null || usage.getMax() < 0 ? MAX : usage.getMax();
+        }
+        return (double) oldAfterCollection() > fraction * (double) Math.min(most, MAX);
+    }
+
+    private static long afterCollection(List<MemoryPoolMXBean> pools) {
+        long bytes = 0;
+        for (MemoryPoolMXBean pool : pools) {
+            bytes += usedOf(pool.getCollectionUsage());
+        }
+        return bytes;
+    }
+
+    private static long usedOf(@Nullable MemoryUsage usage) {
+        return usage == null ? 0 : usage.getUsed();
+    }
+}
