@@ -2,7 +2,8 @@ package dev.larder;
 
 import java.time.Duration;
 
-/** A snapshot of a cache's figures. All but {@link #entries} and {@link #bytes} need statistics to be on. */
+/** A snapshot of a cache's figures. Its size, its refreshes and every kind of failure are always counted; the rest
+ * needs statistics to be on. */
 public interface CacheMetrics {
     /** {@return the items and query pages that the cache holds} */
     long entries();
@@ -51,6 +52,48 @@ public interface CacheMetrics {
 
     /** {@return the pages that a read found too old} */
     long staleQueries();
+
+    /** {@return the part of {@link #bytes} that is kept in this JVM's heap} */
+    long heapBytes();
+
+    /** {@return the reads that the heap in front of Redis or a disk served} */
+    long localHits();
+
+    /** {@return the reads that the disk served} */
+    long diskHits();
+
+    /** {@return the keys and pages that a source was asked for, refreshes included} */
+    long loads();
+
+    /** {@return how many of those failed} */
+    long loadFailures();
+
+    /** {@return the time that the successful loads took; loads of under 0.1 ms are sampled} */
+    Duration loadTime();
+
+    /** {@return the reloads of entries that were due for a refresh, failed ones included} */
+    long refreshes();
+
+    /** {@return how many of those failed} */
+    long refreshFailures();
+
+    /** {@return the entries whose latest reload failed, which is the figure to alert on} */
+    long failingEntries();
+
+    /** {@return the reads that were served an old value because its source was failing} */
+    long staleValuesServed();
+
+    /** {@return how often a Redis server of this cache has stopped answering} */
+    long outages();
+
+    /** {@return the Redis servers of this cache that do not answer now} */
+    long serversDown();
+
+    /** {@return the keys and pages that were loaded without being stored, because Redis was down} */
+    long fallbackLoads();
+
+    /** {@return the reads of values that could not be decoded, and were taken for misses} */
+    long undecodableValues();
 
     /** {@return the hits times the mean time of a load, for items and pages each} */
     Duration loadTimeSaved();

@@ -1,7 +1,12 @@
 package dev.larder;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import javax.cache.Cache;
+import javax.cache.CacheException;
+import javax.cache.integration.CacheLoaderException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,6 +98,18 @@ public interface LarderCache<K, V> extends Cache<K, V> {
     EntryLock<V> lock(K key, Duration lease, Duration wait);
 
     /**
+     * Reads a value, and asks the source after a miss. Concurrent misses share one call, and a write or remove during the
+     * call keeps its result out of the cache. The source runs on this thread, also when the entry is due for a refresh.
+     *
+     * @param key the key
+     * @param source gives the current value, or null if there is none
+     * @return the value, or null if the source has none
+     * @throws CacheLoaderException if the source throws after a miss
+     */
+    @Nullable
+    V get(K key, Function<? super K, ? extends @Nullable V> source);
+
+    /**
      * Reads a value that is younger than the bound, from the cache or else from the read-through loader.
      *
      * @param key the key
@@ -111,4 +128,52 @@ public interface LarderCache<K, V> extends Cache<K, V> {
 
     /** {@return a snapshot of the cache's metrics} */
     CacheMetrics metrics();
+
+    /**
+     * As {@link AsyncCache#get(Object, Function)}, for a source that needs this thread's context, such as its user or tenant.
+     * The source is called on this thread or not at all. So on Redis or a disk this waits for the look-up, and for a load of
+     * the key on another node, but never for the stage.
+     *
+     * @param key the key
+     * @param source starts to fetch the value, which is null if there is none
+     * @return the value, or null if the source has none
+     */
+    CompletableFuture<@Nullable V> getStaged(
+            K key, Function<? super K, ? extends CompletionStage<? extends @Nullable V>> source);
+
+    /** {@return this cache's reads and writes as futures} */
+    AsyncCache<K, V> async();
+
+    /**
+     * Outdates cached query pages, in constant time. Once this returns, no node serves a page whose fetch began before, if
+     * the page or the read has the tag.
+     *
+     * @param tag as given to {@link Query#withTags}
+     */
+    void invalidateQueries(String tag);
+
+    /** Outdates all cached query pages, with tags or without, and leaves the items alone. */
+    void invalidateQueries();
+
+    /**
+     * Changes the bound on entries. A smaller one holds when this returns, unless eviction is off or entries are locked.
+     *
+     * @param maxEntries at least 1
+     * @throws CacheException for a cache on Redis, whose bound is the server's
+     */
+    void setMaxEntries(long maxEntries);
+
+    /**
+     * Changes the bound on bytes, as {@link #setMaxEntries} does that on entries.
+     *
+     * @param maxBytes at least 1
+     * @throws CacheException for a cache on Redis, whose bound is the server's
+     */
+    void setMaxBytes(long maxBytes);
+
+    /**
+     * Expires what is due, and waits until all listeners have heard of everything so far. The cache does this by itself in
+     * the background, so this is for tests that move a {@link Ticker} by hand.
+     */
+    void cleanUp();
 }

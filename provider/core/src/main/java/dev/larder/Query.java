@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +20,10 @@ public final class Query<R> {
     private final String text;
     private final @Nullable Object[] parameters;
     private final int pageSize;
+    private final Set<String> tags;
 
-    private Query(Class<R> type, String text, @Nullable Object[] parameters, int pageSize) {
+    private Query(Class<R> type, String text, @Nullable Object[] parameters, int pageSize, Set<String> tags) {
+        this.tags = tags;
         this.type = type;
         this.text = text;
         this.parameters = parameters;
@@ -40,7 +43,8 @@ public final class Query<R> {
                 Arguments.present(type, "type"),
                 Arguments.present(text, "text"),
                 Arguments.present(parameters, "parameters").clone(),
-                DEFAULT_PAGE_SIZE);
+                DEFAULT_PAGE_SIZE,
+                Set.of());
     }
 
     /**
@@ -49,7 +53,25 @@ public final class Query<R> {
      * @param pageSize at least 1
      */
     public Query<R> withPageSize(int pageSize) {
-        return new Query<>(type, text, parameters, (int) Arguments.positive(pageSize, "pageSize"));
+        return new Query<>(type, text, parameters, (int) Arguments.positive(pageSize, "pageSize"), tags);
+    }
+
+    /**
+     * {@return a copy with these tags} They name what the results depend on, such as tables, for
+     * {@link LarderCache#invalidateQueries(String)}. They are no part of a page's identity, nor of {@link #equals}.
+     *
+     * @param tags replace any earlier ones
+     */
+    public Query<R> withTags(String... tags) {
+        for (String tag : Arguments.present(tags, "tags")) {
+            Arguments.present(tag, "each tag");
+        }
+        return new Query<>(type, text, parameters, pageSize, Set.copyOf(Arrays.asList(tags)));
+    }
+
+    /** {@return the tags, unmodifiable} */
+    public Set<String> tags() {
+        return tags;
     }
 
     /** {@return the class of results} */

@@ -8,14 +8,21 @@ import org.jspecify.annotations.Nullable;
 /** How a {@link CacheView} reads and writes. Immutable. */
 public final class RequestOptions {
     private static final RequestOptions DEFAULTS =
-            new RequestOptions(Duration.ofMinutes(5), Consistency.EVENTUAL, null, false);
+            new RequestOptions(Duration.ofMinutes(5), Consistency.EVENTUAL, null, false, null);
 
     private final Duration maxStaleness;
     private final Consistency consistency;
     private final @Nullable Session session;
     private final boolean bypass;
+    private final @Nullable Duration staleIfError;
 
-    private RequestOptions(Duration maxStaleness, Consistency consistency, @Nullable Session session, boolean bypass) {
+    private RequestOptions(
+            Duration maxStaleness,
+            Consistency consistency,
+            @Nullable Session session,
+            boolean bypass,
+            @Nullable Duration staleIfError) {
+        this.staleIfError = staleIfError;
         this.maxStaleness = maxStaleness;
         this.consistency = consistency;
         this.session = session;
@@ -33,7 +40,7 @@ public final class RequestOptions {
      * @param maxStaleness from zero to 3,653 days
      */
     public RequestOptions withMaxStaleness(Duration maxStaleness) {
-        return new RequestOptions(Arguments.staleness(maxStaleness), consistency, session, bypass);
+        return new RequestOptions(Arguments.staleness(maxStaleness), consistency, session, bypass, staleIfError);
     }
 
     /**
@@ -43,7 +50,8 @@ public final class RequestOptions {
      * @param consistency the level
      */
     public RequestOptions withConsistency(Consistency consistency) {
-        return new RequestOptions(maxStaleness, Arguments.present(consistency, "consistency"), session, bypass);
+        return new RequestOptions(
+                maxStaleness, Arguments.present(consistency, "consistency"), session, bypass, staleIfError);
     }
 
     /**
@@ -52,7 +60,8 @@ public final class RequestOptions {
      * @param session the session
      */
     public RequestOptions withSession(Session session) {
-        return new RequestOptions(maxStaleness, Consistency.SESSION, Arguments.present(session, "session"), bypass);
+        return new RequestOptions(
+                maxStaleness, Consistency.SESSION, Arguments.present(session, "session"), bypass, staleIfError);
     }
 
     /**
@@ -61,7 +70,22 @@ public final class RequestOptions {
      * @param bypass whether reads go straight to the source, and writes drop the cached copy
      */
     public RequestOptions withBypass(boolean bypass) {
-        return new RequestOptions(maxStaleness, consistency, session, bypass);
+        return new RequestOptions(maxStaleness, consistency, session, bypass, staleIfError);
+    }
+
+    /**
+     * {@return a copy whose reads fall back on an older copy if the source fails} The source is then tried again after a
+     * growing pause. An expired entry is never served, nor one that the session does not trust.
+     *
+     * @param maxAge what the age of such a copy must be below; above zero
+     */
+    public RequestOptions withStaleIfError(Duration maxAge) {
+        return new RequestOptions(maxStaleness, consistency, session, bypass, Arguments.positive(maxAge, "maxAge"));
+    }
+
+    /** {@return the age below which a copy stands in for a failing source, if one may} */
+    public Optional<Duration> staleIfError() {
+        return Optional.ofNullable(staleIfError);
     }
 
     /** {@return the age from which a copy is too old} */

@@ -17,4 +17,11 @@ abstract class AllContracts extends AnyProviderContracts {
             super(container());
         }
     }
+
+    @Nested
+    class Refreshing extends RefreshContract {
+        Refreshing() {
+            super(container());
+        }
+    }
 }

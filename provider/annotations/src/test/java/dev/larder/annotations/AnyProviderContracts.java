@@ -42,4 +42,11 @@ abstract class AnyProviderContracts {
             super(container());
         }
     }
+
+    @Nested
+    class WrappedResults extends WrappedResultContract {
+        WrappedResults() {
+            super(container());
+        }
+    }
 }

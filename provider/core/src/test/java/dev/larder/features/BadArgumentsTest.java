@@ -96,7 +96,7 @@ class BadArgumentsTest extends FeatureFixture {
         refusesNull("value", () -> lock.putAndUnlock(null));
         refusesNull("value", () -> lock.putAndUnlock(null, FINE));
         refusesNull("wait", () -> cache.lock("k", LEASE, null));
-        refusesNull("maxStaleness", () -> cache.get("k", null));
+        refusesNull("maxStaleness", () -> cache.get("k", (Duration) null));
         refusesNull("options", () -> cache.with(null));
 
         assertNothingChanged();

@@ -95,6 +95,7 @@ public final class Interceptors {
         Target exceptions = result.getCacheAnnotation().exceptionCacheName().isEmpty()
                 ? null
                 : new Target(Target.required(factory.getExceptionCacheResolver(result), factory, method), generator);
-        return new ResultOperation(result.getCacheAnnotation(), target, exceptions);
+        return new ResultOperation(
+                result.getCacheAnnotation(), method.implementation().getReturnType(), target, exceptions);
     }
 }

@@ -1,10 +1,9 @@
 package dev.larder.annotations.internal;
 
-import dev.larder.CacheView;
 import dev.larder.LarderCache;
-import dev.larder.RequestOptions;
 import java.lang.reflect.Method;
-import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import javax.cache.Cache;
 import javax.cache.configuration.CompleteConfiguration;
@@ -16,28 +15,25 @@ import org.jspecify.annotations.Nullable;
  * of the cache. This is the only class that needs Larder on the class path.
  */
 final class LarderResultCache extends ResultCache {
-    /** The longest bound there is: how long a result is served is up to the cache's expiry. */
-    private static final RequestOptions ANY_AGE = RequestOptions.defaults().withMaxStaleness(Duration.ofDays(3653));
-
-    private final CacheView<Object, Object> view;
+    private final LarderCache<Object, Object> larder;
     private final boolean readThrough;
 
     @SuppressWarnings("unchecked") // A class literal cannot carry the types of keys and values.
     LarderResultCache(Cache<Object, Object> cache) {
         super(cache);
-        view = ((LarderCache<Object, Object>) cache).with(ANY_AGE);
+        larder = (LarderCache<Object, Object>) cache;
         readThrough = cache.getConfiguration(CompleteConfiguration.class).isReadThrough();
     }
 
     @Override
     @Nullable
     Object get(Object key, Method method, MethodBody body) throws Throwable {
-        // The annotation promises Cache.get, which asks the cache's loader. A view would ask the method in its place.
+        // The annotation promises Cache.get, which asks the cache's loader. A source would be asked in its place.
         Object result = readThrough ? cache.get(key) : null;
         while (result == null) {
             Load load = new Load(method, body);
             try {
-                result = view.get(key, load);
+                result = larder.get(key, load);
                 // On a read-through cache, a shared null may be the loader's, which says nothing of the method.
                 if (load.ran || !readThrough) {
                     break;
@@ -51,10 +47,29 @@ final class LarderResultCache extends ResultCache {
         return result;
     }
 
+    @Override
+    CompletionStage<@Nullable Object> getStaged(Object key, Method method, MethodBody body) throws Throwable {
+        Object loaded = readThrough ? cache.get(key) : null;
+        if (loaded != null) {
+            return Stages.completed(loaded);
+        }
+        Load load = new Load(method, body);
+        CompletableFuture<@Nullable Object> result = larder.getStaged(key, load::start);
+        // A method that throws instead of returning a stage throws to its own caller, unless that was a refresh.
+        if (load.thrown != null && result.isCompletedExceptionally()) {
+            throw load.thrown;
+        }
+        return result.isDone() && !result.isCompletedExceptionally()
+                ? result
+                : result.exceptionallyCompose(thrown -> Stages.failed(
+                        Stages.causeOf(thrown) instanceof MethodFailure failure ? failure.thrown : thrown));
+    }
+
     private static final class Load implements Function<Object, @Nullable Object> {
         private final Method method;
         private final MethodBody body;
         private boolean ran;
+        private @Nullable Throwable thrown;
 
         Load(Method method, MethodBody body) {
             this.method = method;
@@ -66,8 +81,19 @@ final class LarderResultCache extends ResultCache {
             ran = true;
             try {
                 return body.run();
-            } catch (Throwable thrown) {
-                throw new MethodFailure(method, thrown);
+            } catch (Throwable failure) {
+                throw new MethodFailure(method, failure);
+            }
+        }
+
+        CompletionStage<@Nullable Object> start(Object key) {
+            try {
+                return Stages.run(body)
+                        .exceptionallyCompose(
+                                failure -> Stages.failed(new MethodFailure(method, Stages.causeOf(failure))));
+            } catch (Throwable failure) {
+                thrown = failure;
+                throw new MethodFailure(method, failure);
             }
         }
     }

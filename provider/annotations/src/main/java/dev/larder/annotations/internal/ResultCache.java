@@ -1,6 +1,7 @@
 package dev.larder.annotations.internal;
 
 import java.lang.reflect.Method;
+import java.util.concurrent.CompletionStage;
 import javax.cache.Cache;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,18 @@ sealed class ResultCache permits LarderResultCache {
             }
         }
         return result;
+    }
+
+    /** As {@link #get}, for a method that returns a stage. Its value is cached once it has one. */
+    CompletionStage<@Nullable Object> getStaged(Object key, Method method, MethodBody body) throws Throwable {
+        Object cached = cache.get(key);
+        return cached != null
+                ? Stages.completed(cached)
+                : Stages.run(body).whenComplete((result, failure) -> {
+                    if (result != null) {
+                        cache.put(key, result);
+                    }
+                });
     }
 
     private static @Nullable Class<?> findLarder() {

@@ -171,8 +171,8 @@ public final class Encoding {
     }
 
     private byte[] valueBytes(Object value) {
-        if (value instanceof NotFoundKey.Mark) {
-            return new byte[] {NOT_FOUND};
+        if (value instanceof NotFoundKey.Mark mark) {
+            return new byte[] {NOT_FOUND, (byte) (mark == NotFoundKey.Mark.BY_LOADER ? 0 : 1)};
         }
         if (value instanceof TaggedPage page) {
             byte[] bare = valueBytes(page.page());
@@ -269,7 +269,7 @@ public final class Encoding {
             }
             ByteBuffer body = ByteBuffer.wrap(bytes, from + 1, to - from - 1);
             if (bytes[from] == NOT_FOUND) {
-                return NotFoundKey.Mark.INSTANCE;
+                return body.get() == 0 ? NotFoundKey.Mark.BY_LOADER : NotFoundKey.Mark.BY_FUNCTION;
             }
             if (bytes[from] == TAGGED_PAGE) {
                 byte[] bare = Parts.next(body);

@@ -44,7 +44,12 @@ final class BulkWrites<K, V> {
             return Change.bypass(key, value);
         }
         Object stored = context.values.freeze(value);
-        return Change.put(key, value, stored, context.values.weigh(key, value, stored), ExpiryRules.BY_POLICY);
+        return Change.put(
+                key,
+                value,
+                stored,
+                context.values.weigh(key, value, stored),
+                context.expiry.timeoutOf(key, value, ExpiryRules.BY_POLICY));
     }
 
     void removeAll(List<K> keys) {
@@ -57,9 +62,10 @@ final class BulkWrites<K, V> {
 
     void removeAll() {
         Statistics statistics = context.statistics;
-        if (context.onHeap && !context.writesThrough && !context.events.any() && !statistics.isEnabled()) {
+        boolean unheard = context.onHeap && !context.writesThrough && !context.events.any() && context.removals == null;
+        if (unheard && !statistics.isEnabled()) {
             clear(true);
-        } else if (context.onHeap && !context.writesThrough && !context.events.any() && !context.hasInternalKeys) {
+        } else if (unheard && !context.hasInternalKeys) {
             // Expired entries are no removals.
             context.store.space().cleanUp();
             statistics.removals.add(clear(true));

@@ -8,13 +8,18 @@ import dev.larder.internal.jcache.boundary.Values;
 import dev.larder.internal.jcache.commit.Commit;
 import dev.larder.internal.jcache.commit.ExpiryRules;
 import dev.larder.internal.jcache.event.Events;
+import dev.larder.internal.jcache.event.Removals;
+import dev.larder.internal.jcache.load.AsyncLoading;
 import dev.larder.internal.jcache.load.LoadResults;
 import dev.larder.internal.jcache.load.Loading;
+import dev.larder.internal.jcache.load.NotFoundMarks;
+import dev.larder.internal.jcache.load.Refresher;
 import dev.larder.internal.jcache.load.RunningLoads;
 import dev.larder.internal.jcache.load.Source;
 import dev.larder.internal.jcache.stats.Statistics;
 import dev.larder.internal.store.Store;
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.support.Arguments;
 import java.util.concurrent.ThreadLocalRandom;
 import javax.cache.Cache;
 import javax.cache.integration.CacheLoader;
@@ -35,7 +40,10 @@ final class CacheContext<K, V> {
     final RunningLoads loads;
     final LoadResults<K, V> loadResults;
     final Loading<K, V> loading;
+    final @Nullable Removals<K, V> removals;
+    final @Nullable NotFoundMarks marks;
     final ClassLoader classes;
+    final long refreshAfter;
     final boolean onHeap;
     final boolean evicts;
     final boolean writesThrough;
@@ -52,6 +60,10 @@ final class CacheContext<K, V> {
     /** Whether this cache has stored anything but items. */
     volatile boolean hasInternalKeys;
 
+    // Made on first use, since most caches need neither.
+    private @Nullable AsyncLoading asyncLoading;
+    private volatile @Nullable Refresher refresher;
+
     @SuppressWarnings("unchecked") // A writer of supertypes takes these keys and values.
     CacheContext(
             Cache<K, V> cache,
@@ -66,8 +78,9 @@ final class CacheContext<K, V> {
         resources = new Resources(checks, classes);
         clock = new Clock(configuration.getTicker());
         statistics = new Statistics(this::entriesThatFit);
-        loads = new RunningLoads(clock);
-        Outcomes outcomes = new Outcomes(loads, statistics);
+        loads = new RunningLoads(clock, Arguments.saturatedNanos(configuration.getLoadTimeout()));
+        Outcomes outcomes = new Outcomes(
+                loads, statistics, configuration.getRemovalListener().isPresent());
         CacheWriter<K, V> writer;
         try {
             var loaders = configuration.getCacheLoaderFactory();
@@ -76,7 +89,7 @@ final class CacheContext<K, V> {
             writer = writers == null || !configuration.isWriteThrough()
                     ? null
                     : (CacheWriter<K, V>) resources.<CacheWriter<? super K, ? super V>>create(writers);
-            expiry = new ExpiryRules(checks, resources.create(configuration.getExpiryPolicyFactory()));
+            expiry = new ExpiryRules(checks, resources.create(configuration.getExpiryPolicyFactory()), configuration);
             store = choice.opener().open(clock, expiry, outcomes);
         } catch (RuntimeException | Error failure) {
             resources.closeAll();
@@ -91,12 +104,73 @@ final class CacheContext<K, V> {
                 checks,
                 store.copier(),
                 choice.weighs(),
-                configuration.getWeigher().orElse(null));
+                configuration.getWeigher().orElse(null),
+                statistics.undecodableValues::increment);
         events = new Events<>(cache, checks, values, resources, store, classes);
-        outcomes.publishTo(events);
+        removals = configuration
+                .getRemovalListener()
+                .map(listener -> new Removals<>(listener, checks, values, classes))
+                .orElse(null);
+        marks = configuration
+                .getNotFoundTimeout()
+                .map(timeout -> new NotFoundMarks(store, values, Arguments.saturatedNanos(timeout)))
+                .orElse(null);
+        hasInternalKeys = marks != null;
+        refreshAfter = expiry.refreshAfter();
+        outcomes.connect(events, removals, marks);
         commit = new Commit<>(checks, store, outcomes, values, expiry, events, writer);
-        loadResults = new LoadResults<>(checks, values, commit);
+        loadResults = new LoadResults<>(checks, values, commit, expiry, marks);
         loading = new Loading<>(checks, values, store, clock, statistics, loads, loadResults);
+    }
+
+    synchronized AsyncLoading asyncLoading() {
+        if (asyncLoading == null) {
+            asyncLoading = new AsyncLoading(loading, classes);
+        }
+        return asyncLoading;
+    }
+
+    Refresher refresher() {
+        Refresher made = refresher;
+        return made != null ? made : makeRefresher();
+    }
+
+    private synchronized Refresher makeRefresher() {
+        if (refresher == null) {
+            refresher = new Refresher(loading, asyncLoading(), refreshAfter, classes);
+        }
+        return refresher;
+    }
+
+    long failingEntries() {
+        Refresher made = refresher;
+        return made == null ? 0 : made.failingKeys();
+    }
+
+    /** Does now what the background would do, and waits for the listeners. */
+    void cleanUp() {
+        checks.run(store.space()::cleanUp);
+        Refresher made = refresher;
+        if (made != null) {
+            made.purge();
+        }
+        events.awaitDelivered();
+        if (removals != null) {
+            removals.awaitDelivered();
+        }
+    }
+
+    void close(boolean destroy) {
+        try {
+            loads.supersedeAll();
+            checks.run(() -> store.close(destroy));
+        } finally {
+            events.close();
+            if (removals != null) {
+                removals.close();
+            }
+            resources.closeAll();
+        }
     }
 
     private long entriesThatFit() {

@@ -1,6 +1,9 @@
 package dev.larder.internal.jcache;
 
+import dev.larder.RemovalCause;
 import dev.larder.internal.jcache.event.Events;
+import dev.larder.internal.jcache.event.Removals;
+import dev.larder.internal.jcache.load.NotFoundMarks;
 import dev.larder.internal.jcache.load.RunningLoads;
 import dev.larder.internal.jcache.stats.Statistics;
 import dev.larder.internal.store.Cause;
@@ -14,16 +17,23 @@ final class Outcomes implements StoreObserver {
     private final RunningLoads loads;
     private final Statistics statistics;
 
-    /** Set once the store is open, since events need its copier, and before the cache is handed to anyone. */
-    private @Nullable Events<?, ?> events;
+    private final boolean hasRemovalListener;
 
-    Outcomes(RunningLoads loads, Statistics statistics) {
+    // Set once the store is open, since they need it, and before the cache is handed to anyone.
+    private @Nullable Events<?, ?> events;
+    private @Nullable Removals<?, ?> removals;
+    private @Nullable NotFoundMarks marks;
+
+    Outcomes(RunningLoads loads, Statistics statistics, boolean hasRemovalListener) {
+        this.hasRemovalListener = hasRemovalListener;
         this.loads = loads;
         this.statistics = statistics;
     }
 
-    void publishTo(Events<?, ?> target) {
-        events = target;
+    void connect(Events<?, ?> events, @Nullable Removals<?, ?> removals, @Nullable NotFoundMarks marks) {
+        this.events = events;
+        this.removals = removals;
+        this.marks = marks;
     }
 
     @Override
@@ -35,9 +45,37 @@ final class Outcomes implements StoreObserver {
             count(key, oldValue, newValue, oldWeight, cause);
         }
         Events<?, ?> target = events;
-        if (target != null && target.any() && InternalKey.isItem(key)) {
+        if (target != null && (target.any() || removals != null || marks != null) && InternalKey.isItem(key)) {
+            announce(target, key, oldValue, newValue, cause);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Putting the same object again is no removal.
+    private void announce(
+            Events<?, ?> target, Object key, @Nullable Object oldValue, @Nullable Object newValue, Cause cause) {
+        if (removals != null && oldValue != null && oldValue != newValue) {
+            removals.add(key, oldValue, removalCause(cause, newValue != null));
+        }
+        try {
+            if (marks != null
+                    && (cause == Cause.WRITE
+                            || cause == Cause.INVALIDATION
+                            || (cause == Cause.LOAD && newValue != null))) {
+                marks.remove(key);
+            }
+        } finally {
             publish(target, key, oldValue, newValue, cause);
         }
+    }
+
+    private static RemovalCause removalCause(Cause cause, boolean hasSuccessor) {
+        return switch (cause) {
+            case WRITE, INVALIDATION, LOAD, REMOTE -> hasSuccessor ? RemovalCause.REPLACED : RemovalCause.REMOVED;
+            case SUPERSEDED -> RemovalCause.REPLACED;
+            case EXPIRY, EXPIRY_ON_CREATION -> RemovalCause.EXPIRED;
+            case EVICTION -> RemovalCause.EVICTED;
+            case CLEAR -> RemovalCause.CLEARED;
+        };
     }
 
     private void count(Object key, @Nullable Object oldValue, @Nullable Object newValue, long oldWeight, Cause cause) {
@@ -57,7 +95,7 @@ final class Outcomes implements StoreObserver {
             Events<?, ?> events, Object key, @Nullable Object oldValue, @Nullable Object newValue, Cause cause) {
         Object value = newValue != null ? newValue : oldValue;
         // An unread value means that the first listener came while the change was under way.
-        if (value == null || oldValue == UNREAD) {
+        if (value == null || oldValue == UNREAD || !events.any()) {
             return;
         }
         EventType type =
@@ -82,6 +120,27 @@ final class Outcomes implements StoreObserver {
         Events<?, ?> target = events;
         if (target != null) {
             target.awaitRoom(key);
+        }
+        if (removals != null) {
+            removals.awaitRoom(key);
+        }
+    }
+
+    @Override
+    public boolean hearsClears() {
+        return hasRemovalListener;
+    }
+
+    @Override
+    public void count(Count count) {
+        switch (count) {
+            case LOCAL_HIT -> statistics.count(statistics.localHits, 1);
+            case DISK_HIT -> statistics.count(statistics.diskHits, 1);
+            case OUTAGE_BEGAN -> {
+                statistics.outages.increment();
+                statistics.serversDown.add(1);
+            }
+            case OUTAGE_ENDED -> statistics.serversDown.add(-1);
         }
     }
 }

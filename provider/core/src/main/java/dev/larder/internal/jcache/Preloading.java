@@ -1,9 +1,9 @@
 package dev.larder.internal.jcache;
 
 import dev.larder.internal.concurrent.LimitedExecutor;
+import dev.larder.internal.jcache.load.Freshness;
 import dev.larder.internal.jcache.load.Request;
 import dev.larder.internal.jcache.load.Source;
-import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.StoreException;
 import dev.larder.internal.support.Log;
 import java.util.List;
@@ -35,7 +35,7 @@ final class Preloading<K, V> {
         List<K> copies = context.checks.translating(
                 () -> keys.stream().map(context.values::copyKey).toList());
         Request request =
-                new Request(Request.Purpose.FILL, loader, replaceExisting ? 0 : Snapshot.ANY_AGE, Snapshot.ANY_VERSION);
+                new Request(Request.Purpose.FILL, loader, replaceExisting ? Freshness.youngerThan(0) : Freshness.ANY);
         executor.execute(() -> report(completion, load(copies, request)));
     }
 

@@ -4,6 +4,7 @@ import dev.larder.internal.jcache.boundary.Checks;
 import dev.larder.internal.jcache.boundary.Unwrapping;
 import dev.larder.internal.jcache.commit.Commit;
 import dev.larder.internal.jcache.commit.ExpiryRules;
+import dev.larder.internal.jcache.load.Freshness;
 import dev.larder.internal.jcache.load.Load;
 import dev.larder.internal.jcache.load.Request;
 import dev.larder.internal.store.Cause;
@@ -73,7 +74,7 @@ final class Processing<K, V> {
         } else if (effect == Effect.REMOVE) {
             commit.remove(slot, key);
         } else if (effect == Effect.LOAD && load != null) {
-            context.loadResults.store(slot, load);
+            context.loadResults.storeForProcessor(slot, load);
         } else if (store.get(slot) == null) {
             // It may have been a write on the condition that the key is present.
             store.keep(slot, Touch.NONE, Cause.WRITE);
@@ -142,7 +143,7 @@ final class Processing<K, V> {
                 effect = Effect.ACCESS;
             } else if (effect == Effect.NONE && context.readThrough != null) {
                 // The load keeps a form of its own, so the processor's changes to this copy are not stored.
-                load = context.loading.loadHeld(key, Request.unbounded(context.readThrough));
+                load = context.loading.loadHeld(key, Request.read(context.readThrough, Freshness.ANY));
                 value = context.values.thawIfAny(load.value());
                 effect = Effect.LOAD;
             }

@@ -3,11 +3,9 @@ package dev.larder.internal.jcache;
 import dev.larder.LarderEntry;
 import dev.larder.internal.jcache.boundary.Checks;
 import dev.larder.internal.jcache.boundary.Values;
-import dev.larder.internal.jcache.load.Loading;
-import dev.larder.internal.jcache.load.Request;
+import dev.larder.internal.jcache.load.Freshness;
 import dev.larder.internal.jcache.load.Source;
 import dev.larder.internal.jcache.stats.Statistics;
-import dev.larder.internal.store.Copier;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.Store;
 import dev.larder.internal.store.StoreException;
@@ -18,124 +16,123 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads from the store, and from a source where the store cannot serve them. The arguments have been checked. */
+/** Reads from the store. What that cannot serve at once is left to {@link Misses}. */
 final class Reads<K, V> {
-    private final Loading<K, V> loading;
+    final Misses<K, V> misses;
     private final Checks<K, V> checks;
     private final Values<K, V> values;
     private final Statistics statistics;
     private final Store store;
     private final @Nullable Source readThrough;
-    private final boolean byReference;
+    private final long refreshAfter;
+    private final boolean onHeap;
 
     /**
-     * Whether the cache is open and counts nothing, so that a hit has only this to check. Every store's read is
-     * ordered, so no loop of reads can keep an old value of it.
+     * Whether the cache is open, in the heap and counts nothing, so that a hit has only this to check. The store's read
+     * is ordered, so no loop of reads can keep an old value of it.
      */
     private boolean plain;
 
     Reads(CacheContext<K, V> context) {
-        loading = context.loading;
+        misses = new Misses<>(context);
         checks = context.checks;
         values = context.values;
         statistics = context.statistics;
         store = context.store;
         readThrough = context.readThrough;
-        byReference = store.copier() == Copier.BY_REFERENCE;
+        refreshAfter = context.refreshAfter;
+        onHeap = context.onHeap;
     }
 
     /** Call after the cache has closed, or has switched its statistics. */
     synchronized void review() {
-        plain = !checks.isClosed() && !statistics.isEnabled();
+        plain = onHeap && !checks.isClosed() && !statistics.isEnabled();
     }
 
-    /** The standard read. It is kept short, since most programs call little else. */
-    @SuppressWarnings("unchecked") // By reference, the stored form is the value.
+    /** The standard read. */
     @Nullable
     V get(K key) {
-        Object stored;
-        try {
-            if (plain && key != null) {
-                stored = store.read(key);
-            } else {
-                checks.checkKey(key);
-                stored = cached(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION);
-            }
-        } catch (StoreException failure) {
-            throw checks.translate(failure);
-        }
-        if (stored == null) {
-            return values.thawIfAny(miss(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, readThrough));
-        }
-        return byReference ? (V) stored : values.thaw(stored);
+        V value = hit(key, readThrough != null);
+        return value != null ? value : misses.serve(key, Freshness.ANY, readThrough);
     }
 
-    /** Gives the stored form of an item or a page. */
+    /** Checks the key, and gives its value if a read without a bound has no more to do. Most programs call little else. */
     @Nullable
-    Object get(Object key, long maxAge, long leastVersion, @Nullable Source source) {
-        Object stored = checks.<@Nullable Object>translating(() -> cached(key, maxAge, leastVersion));
-        return stored != null ? stored : miss(key, maxAge, leastVersion, source);
+    V hit(K key, boolean hasSource) {
+        if (plain && key != null) {
+            return values.thawOrMiss(store.read(key));
+        }
+        checks.checkKey(key);
+        return hit(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, hasSource);
     }
 
-    private @Nullable Object cached(Object key, long maxAge, long leastVersion) {
+    /** Reads an item or a page, whose key has been checked. */
+    @Nullable
+    V get(Object key, Freshness freshness, @Nullable Source source) {
+        V value = hit(key, freshness.maxAge(), freshness.leastVersion(), source != null);
+        return value != null ? value : misses.serve(key, freshness, source);
+    }
+
+    @Nullable
+    V hit(Object key, long maxAge, long leastVersion, boolean hasSource) {
         long start = statistics.start(statistics.getTime);
-        Object stored = maxAge == Snapshot.ANY_AGE && leastVersion == Snapshot.ANY_VERSION
-                ? store.read(key)
-                : store.read(key, Touch.ACCESS, maxAge, leastVersion);
-        statistics.getTime.stop(start, 1);
-        statistics.read(key, stored != null);
-        return stored;
-    }
-
-    private @Nullable Object miss(Object key, long maxAge, long leastVersion, @Nullable Source source) {
-        // The miss may come from closing, which empties the store.
-        checks.checkOpen();
+        V value = null;
         try {
-            countIfStale(key, maxAge);
-            return source == null
-                    ? null
-                    : loading.load(key, new Request(Request.Purpose.READ, source, maxAge, leastVersion));
+            value = values.thawOrMiss(
+                    maxAge == Snapshot.ANY_AGE && leastVersion == Snapshot.ANY_VERSION
+                            ? store.read(key)
+                            : store.read(key, Touch.ACCESS, Math.min(maxAge, refreshAfter), leastVersion));
         } catch (StoreException failure) {
-            throw checks.translate(failure);
+            checks.run(() -> throwUnlessSourceStandsIn(failure, hasSource));
+        }
+        statistics.getTime.stop(start, 1);
+        if (value != null) {
+            statistics.read(key, true);
+        }
+        return value;
+    }
+
+    /** In an outage a read that has a source goes on as after a miss. */
+    static void throwUnlessSourceStandsIn(StoreException failure, boolean hasSource) {
+        if (!hasSource || !failure.isUnavailable()) {
+            throw failure;
         }
     }
 
-    private void countIfStale(Object key, long maxAge) {
-        Snapshot entry = maxAge != Snapshot.ANY_AGE && statistics.isEnabled() ? store.snapshot(key, Touch.NONE) : null;
-        if (entry != null && entry.age() >= maxAge) {
-            statistics.of(key).stale.increment();
-        }
-    }
-
-    Map<K, V> getAll(List<K> keys, long maxAge, long leastVersion) {
+    Map<K, V> getAll(List<K> keys, Freshness freshness) {
         try {
-            long start = statistics.start(statistics.getTime);
-            @Nullable Object[] cached = store.readAll(keys, Touch.ACCESS, maxAge, leastVersion);
-            statistics.getTime.stop(start, keys.size());
-            checks.checkOpen();
             Map<K, V> found = new HashMap<>((int) (keys.size() / 0.75) + 1);
-            List<K> missing = new ArrayList<>();
-            for (int i = 0; i < cached.length; i++) {
-                K key = keys.get(i);
-                Object stored = cached[i];
-                statistics.read(key, stored != null);
-                if (stored != null) {
-                    found.put(key, values.thaw(stored));
-                } else {
-                    countIfStale(key, maxAge);
-                    missing.add(key);
-                }
-            }
-            if (readThrough != null) {
-                loading.loadAll(
-                        missing,
-                        new Request(Request.Purpose.READ, readThrough, maxAge, leastVersion),
-                        (key, stored) -> found.put(key, values.thaw(stored)));
-            }
+            misses.serveAll(hitAll(keys, freshness, found), freshness, found);
             return found;
         } catch (StoreException failure) {
             throw checks.translate(failure);
         }
+    }
+
+    /** Adds the hits to the map, and returns the other keys. */
+    List<K> hitAll(List<K> keys, Freshness freshness, Map<K, V> found) {
+        long start = statistics.start(statistics.getTime);
+        @Nullable Object[] cached;
+        try {
+            cached = store.readAll(
+                    keys, Touch.ACCESS, Math.min(freshness.maxAge(), refreshAfter), freshness.leastVersion());
+        } catch (StoreException failure) {
+            throwUnlessSourceStandsIn(failure, readThrough != null);
+            return keys;
+        }
+        statistics.getTime.stop(start, keys.size());
+        List<K> others = new ArrayList<>();
+        for (int i = 0; i < cached.length; i++) {
+            K key = keys.get(i);
+            V value = values.thawOrMiss(cached[i]);
+            if (value == null) {
+                others.add(key);
+            } else {
+                statistics.read(key, true);
+                found.put(key, value);
+            }
+        }
+        return others;
     }
 
     @Nullable

@@ -10,6 +10,8 @@ import dev.larder.RequestOptions;
 import dev.larder.internal.jcache.boundary.Checks;
 import dev.larder.internal.jcache.boundary.Unwrapping;
 import dev.larder.internal.jcache.commit.ExpiryRules;
+import dev.larder.internal.jcache.load.Freshness;
+import dev.larder.internal.jcache.load.Source;
 import dev.larder.internal.jcache.stats.Beans;
 import dev.larder.internal.jcache.stats.ConfigurationBean;
 import dev.larder.internal.jcache.stats.MetricsBean;
@@ -22,7 +24,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.cache.Cache;
 import javax.cache.CacheManager;
 import javax.cache.configuration.CacheEntryListenerConfiguration;
@@ -37,7 +42,7 @@ public final class StandardCache<K, V> implements LarderCache<K, V> {
     private final CacheManager manager;
     private final String name;
 
-    /** As at creation, without the listeners. Never handed out. */
+    /** As at creation, without the listeners. Never handed out. Its own monitor guards the bounds, which change. */
     private final LarderConfiguration<K, V> configuration;
 
     private final CacheContext<K, V> context;
@@ -51,6 +56,7 @@ public final class StandardCache<K, V> implements LarderCache<K, V> {
     private final Locks<K, V> locks;
     private final Beans beans;
     private volatile boolean managementEnabled;
+    private volatile @Nullable AsyncView<K, V> async;
 
     public StandardCache(
             CacheManager manager,
@@ -95,12 +101,21 @@ public final class StandardCache<K, V> implements LarderCache<K, V> {
     public @Nullable V get(K key, Duration maxStaleness) {
         checks.checkKey(key);
         long maxAge = Arguments.saturatedNanos(Arguments.staleness(maxStaleness));
-        return context.values.thawIfAny(reads.get(key, maxAge, Snapshot.ANY_VERSION, context.readThrough));
+        V value = reads.hit(key, maxAge, Snapshot.ANY_VERSION, context.readThrough != null);
+        return value != null ? value : reads.misses.serve(key, Freshness.youngerThan(maxAge), context.readThrough);
+    }
+
+    @Override
+    public @Nullable V get(K key, Function<? super K, ? extends @Nullable V> source) {
+        checks.checkOpen();
+        Arguments.present(source, "source");
+        V value = reads.hit(key, true);
+        return value != null ? value : reads.misses.serve(key, Freshness.ANY, Source.ofFunction(source));
     }
 
     @Override
     public Map<K, V> getAll(Set<? extends K> keys) {
-        return reads.getAll(checks.checkKeys(keys), Snapshot.ANY_AGE, Snapshot.ANY_VERSION);
+        return reads.getAll(checks.checkKeys(keys), Freshness.ANY);
     }
 
     @Override
@@ -268,7 +283,70 @@ public final class StandardCache<K, V> implements LarderCache<K, V> {
     @Override
     public CacheMetrics metrics() {
         checks.checkOpen();
-        return MetricsSnapshot.of(context.statistics, checks.translating(context.store.space()::usage));
+        return MetricsSnapshot.of(
+                context.statistics, checks.translating(context.store.space()::usage), context.failingEntries());
+    }
+
+    @Override
+    public CompletableFuture<@Nullable V> getStaged(
+            K key, Function<? super K, ? extends CompletionStage<? extends @Nullable V>> source) {
+        return async().getOnThisThread(key, source);
+    }
+
+    @Override
+    public AsyncView<K, V> async() {
+        checks.checkOpen();
+        AsyncView<K, V> made = async;
+        return made != null ? made : makeAsync();
+    }
+
+    private synchronized AsyncView<K, V> makeAsync() {
+        if (async == null) {
+            async = new AsyncView<>(context, reads, writes);
+        }
+        return async;
+    }
+
+    @Override
+    public void invalidateQueries(String tag) {
+        checks.checkOpen();
+        Arguments.present(tag, "tag");
+        checks.run(() -> context.store.history().invalidate(tag));
+    }
+
+    @Override
+    public void invalidateQueries() {
+        checks.checkOpen();
+        checks.run(() -> context.store.history().invalidate(null));
+    }
+
+    @Override
+    public void setMaxEntries(long maxEntries) {
+        checks.checkOpen();
+        Arguments.positive(maxEntries, "maxEntries");
+        checks.run(() -> context.store.space().setMaxEntries(maxEntries));
+        synchronized (configuration) {
+            configuration.setMaxEntries(maxEntries);
+        }
+    }
+
+    @Override
+    public void setMaxBytes(long maxBytes) {
+        checks.checkOpen();
+        Arguments.positive(maxBytes, "maxBytes");
+        if (context.onHeap) {
+            context.values.startWeighing();
+        }
+        checks.run(() -> context.store.space().setMaxBytes(maxBytes));
+        synchronized (configuration) {
+            configuration.setMaxBytes(maxBytes);
+        }
+    }
+
+    @Override
+    public void cleanUp() {
+        checks.checkOpen();
+        context.cleanUp();
     }
 
     @Override
@@ -289,9 +367,11 @@ public final class StandardCache<K, V> implements LarderCache<K, V> {
     }
 
     private LarderConfiguration<K, V> currentConfiguration() {
-        LarderConfiguration<K, V> copy = new LarderConfiguration<>(configuration)
-                .setStatisticsEnabled(context.statistics.isEnabled())
-                .setManagementEnabled(managementEnabled);
+        LarderConfiguration<K, V> copy;
+        synchronized (configuration) {
+            copy = new LarderConfiguration<>(configuration);
+        }
+        copy.setStatisticsEnabled(context.statistics.isEnabled()).setManagementEnabled(managementEnabled);
         context.events.configurations().forEach(copy::addCacheEntryListenerConfiguration);
         return copy;
     }
@@ -305,11 +385,11 @@ public final class StandardCache<K, V> implements LarderCache<K, V> {
         reads.review();
         if (enabled) {
             beans.register(Beans.Kind.STATISTICS, context.statistics);
-            beans.register(Beans.Kind.METRICS, new MetricsBean(this::metrics));
+
         } else {
             beans.unregister(Beans.Kind.STATISTICS);
-            beans.unregister(Beans.Kind.METRICS);
         }
+        reviewMetricsBean();
     }
 
     public synchronized void enableManagement(boolean enabled) {
@@ -318,6 +398,15 @@ public final class StandardCache<K, V> implements LarderCache<K, V> {
             beans.register(Beans.Kind.CONFIGURATION, new ConfigurationBean(this::currentConfiguration));
         } else {
             beans.unregister(Beans.Kind.CONFIGURATION);
+        }
+        reviewMetricsBean();
+    }
+
+    private void reviewMetricsBean() {
+        if (managementEnabled || context.statistics.isEnabled()) {
+            beans.register(Beans.Kind.METRICS, new MetricsBean(this, this::currentConfiguration));
+        } else {
+            beans.unregister(Beans.Kind.METRICS);
         }
     }
 
@@ -349,11 +438,8 @@ public final class StandardCache<K, V> implements LarderCache<K, V> {
             // The beans go before the name is free, so that a successor gets the standard names.
             beans.unregisterAll();
             onClose.accept(this);
-            context.loads.supersedeAll();
-            checks.run(() -> context.store.close(destroy));
         } finally {
-            context.events.close();
-            context.resources.closeAll();
+            context.close(destroy);
         }
     }
 

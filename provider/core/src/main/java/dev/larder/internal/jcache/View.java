@@ -1,5 +1,6 @@
 package dev.larder.internal.jcache;
 
+import dev.larder.CacheUnavailableException;
 import dev.larder.CacheView;
 import dev.larder.Consistency;
 import dev.larder.Page;
@@ -9,8 +10,8 @@ import dev.larder.RequestOptions;
 import dev.larder.Session;
 import dev.larder.internal.jcache.boundary.Checks;
 import dev.larder.internal.jcache.commit.ExpiryRules;
+import dev.larder.internal.jcache.load.Freshness;
 import dev.larder.internal.jcache.load.Source;
-import dev.larder.internal.store.PageKey;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.support.Arguments;
 import dev.larder.internal.support.SessionHistory;
@@ -34,7 +35,8 @@ final class View<K, V> implements CacheView<K, V> {
     private final Reads<K, V> reads;
     private final Writes<K, V> writes;
     private final BulkWrites<K, V> bulkWrites;
-    private final long maxAge;
+    private final Pages pages;
+    private final Freshness bounds;
     private final boolean bypass;
     private final boolean readsUseCache;
 
@@ -54,7 +56,11 @@ final class View<K, V> implements CacheView<K, V> {
         this.bulkWrites = bulkWrites;
         checks = context.checks;
         this.reads = reads;
-        maxAge = Arguments.saturatedNanos(options.maxStaleness());
+        pages = new Pages(context, reads);
+        bounds = new Freshness(
+                Arguments.saturatedNanos(options.maxStaleness()),
+                Snapshot.ANY_VERSION,
+                options.staleIfError().map(Arguments::saturatedNanos).orElse(0L));
         bypass = options.bypass();
         readsInSession = options.consistency() == Consistency.SESSION;
         readsUseCache = !bypass && (readsInSession || options.consistency() == Consistency.EVENTUAL);
@@ -76,17 +82,17 @@ final class View<K, V> implements CacheView<K, V> {
 
     @SuppressWarnings("unchecked") // The source is one of this cache's values.
     private @Nullable V read(K key, @Nullable Source source) {
-        return readsUseCache
-                ? context.values.thawIfAny(reads.get(key, maxAge, leastVersion(false), source))
-                : (V) around(key, source);
+        Freshness freshness = freshness(false, source != null);
+        return freshness != null ? reads.get(key, freshness, source) : (V) around(key, source);
     }
 
     @Override
     @SuppressWarnings("unchecked") // The loader is this cache's.
     public Map<K, V> getAll(Set<? extends K> keys) {
         List<K> checked = checks.checkKeys(keys);
-        if (readsUseCache) {
-            return reads.getAll(checked, maxAge, leastVersion(false));
+        Freshness freshness = freshness(false, context.readThrough != null);
+        if (freshness != null) {
+            return reads.getAll(checked, freshness);
         }
         Map<?, ?> loaded = context.loading.askAll(checked, bypassing(context.readThrough, checked.size()));
         Map<K, V> found = new HashMap<>();
@@ -116,12 +122,21 @@ final class View<K, V> implements CacheView<K, V> {
         return checks.translating(context.store.history()::mark);
     }
 
-    private long leastVersion(boolean forPage) {
-        if (session == null || !readsInSession) {
-            return Snapshot.ANY_VERSION;
+    /** What a read demands of the cache, or null if it has to go around it. */
+    private @Nullable Freshness freshness(boolean forPage, boolean hasSource) {
+        if (!readsUseCache || session == null || !readsInSession) {
+            return readsUseCache ? bounds : null;
         }
-        SessionHistory.Point point = session.meet(context.node, this::mark);
-        return forPage ? point.pages() : point.items();
+        try {
+            SessionHistory.Point point = session.meet(context.node, this::mark);
+            return bounds.from(forPage ? point.pages() : point.items());
+        } catch (CacheUnavailableException outage) {
+            if (!hasSource) {
+                throw outage;
+            }
+            context.statistics.fallbackLoads.increment();
+            return null;
+        }
     }
 
     @Override
@@ -167,30 +182,15 @@ final class View<K, V> implements CacheView<K, V> {
     }
 
     @Override
-    @SuppressWarnings("unchecked") // The key names the type of the results.
+    @SuppressWarnings("unchecked") // The source gives a page of these results.
     public <R> Page<R> page(Query<R> query, @Nullable String continuation, QuerySource<R> source) {
         checkQuery(query, source);
-        PageKey key = new PageKey(
-                query.type().getName(), query.text(), query.parameters().toArray(), query.pageSize(), continuation);
-        Source fetch = Source.ofPage(() -> checked(source.fetch(query, continuation), continuation));
-        if (!context.hasInternalKeys) {
-            context.hasInternalKeys = true;
+        Freshness freshness = freshness(true, true);
+        if (freshness != null) {
+            return pages.read(query, continuation, source, freshness);
         }
-        return (Page<R>) Objects.requireNonNull(
-                readsUseCache
-                        ? context.values.thawIfAny(reads.get(key, maxAge, leastVersion(true), fetch))
-                        : around(key, fetch));
-    }
-
-    private static <R> Page<R> checked(@Nullable Page<R> page, @Nullable String continuation) {
-        if (page == null) {
-            throw new IllegalStateException("The query source gave null. For no results, give a page without items.");
-        }
-        if (continuation != null && continuation.equals(page.continuation())) {
-            throw new IllegalStateException("The query source gave the continuation that it was asked with. Pages are"
-                    + " cached by continuation, so make each one different, for instance with the page's number.");
-        }
-        return page;
+        Source fetch = Source.ofPage(() -> Pages.fetch(query, continuation, source));
+        return (Page<R>) Objects.requireNonNull(around(Pages.keyOf(query, continuation), fetch));
     }
 
     @Override

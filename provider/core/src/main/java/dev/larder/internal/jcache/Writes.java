@@ -41,6 +41,17 @@ final class Writes<K, V> {
         return true;
     }
 
+    /** False if it would have to wait, and so did nothing. */
+    boolean putAtOnce(K key, V value) {
+        return commit.onKeyAtOnce(key, slot -> set(slot, key, value)) != null;
+    }
+
+    /** Null if it would have to wait, and so did nothing. */
+    @Nullable
+    Boolean removeAtOnce(K key) {
+        return commit.onKeyAtOnce(key, slot -> commit.remove(slot, key));
+    }
+
     @Nullable
     V getAndPut(K key, V value) {
         return this.<V, @Nullable V>overwrite(statistics.putTime, key, Writes::decideGetAndPut, value, 0);

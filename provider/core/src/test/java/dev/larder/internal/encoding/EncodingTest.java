@@ -355,11 +355,11 @@ class EncodingTest {
             NotFoundKey key = new NotFoundKey("a");
             EntryId id = encoding.idOf(key);
             byte[] stored =
-                    Encoding.join(encoding.carriedKey(id, key), encoding.encodeValue(NotFoundKey.Mark.INSTANCE));
+                    Encoding.join(encoding.carriedKey(id, key), encoding.encodeValue(NotFoundKey.Mark.BY_FUNCTION));
 
             assertThat(id.isInternal()).isTrue();
             assertThat(encoding.decodeKey(id, new Payload(id, stored, 0))).isEqualTo(key);
-            assertThat(encoding.decodeValue(new Payload(id, stored, 0))).isEqualTo(NotFoundKey.Mark.INSTANCE);
+            assertThat(encoding.decodeValue(new Payload(id, stored, 0))).isEqualTo(NotFoundKey.Mark.BY_FUNCTION);
             assertThat(encoding.decodeValue(encoding.encodeValue(page))).isEqualTo(page);
         }
     }

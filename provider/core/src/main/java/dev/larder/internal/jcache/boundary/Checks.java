@@ -135,7 +135,7 @@ public final class Checks<K, V> {
         }
     }
 
-    public RuntimeException loaderFailed(Exception failure) {
+    public RuntimeException loaderFailed(Throwable failure) {
         return unlessClosed(
                 failure instanceof CacheLoaderException own
                         ? own
@@ -167,7 +167,7 @@ public final class Checks<K, V> {
     }
 
     /** The cause's own message may quote a key or a value. */
-    private static String kind(Exception failure) {
+    private static String kind(Throwable failure) {
         return failure.getClass().getName() + ". See the cause.";
     }
 

@@ -4,6 +4,7 @@ import dev.larder.Weigher;
 import dev.larder.internal.footprint.Sizes;
 import dev.larder.internal.store.Copier;
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.support.SparseLog;
 import org.jspecify.annotations.Nullable;
 
 /** Turns users' typed objects into a store's untyped forms and weights, and back. */
@@ -12,10 +13,20 @@ public final class Values<K, V> {
     private final Checks<K, V> checks;
     private final Copier copier;
     private final boolean shared;
-    private final boolean weighs;
+    private final Runnable countUndecodable;
+    private final SparseLog log = new SparseLog();
     private final @Nullable Weigher<K, V> weigher;
 
-    public Values(Checks<K, V> checks, Copier copier, boolean weighs, @Nullable Weigher<K, V> weigher) {
+    /** Set for good once the cache gets a bound on bytes. A writer reads it while it holds its key. */
+    private boolean weighs;
+
+    public Values(
+            Checks<K, V> checks,
+            Copier copier,
+            boolean weighs,
+            @Nullable Weigher<K, V> weigher,
+            Runnable countUndecodable) {
+        this.countUndecodable = countUndecodable;
         this.weighs = weighs;
         this.weigher = weighs ? weigher : null;
         this.checks = checks;
@@ -38,14 +49,32 @@ public final class Values<K, V> {
 
     /** As {@link #thawIfAny}, but a value that cannot be decoded is none. */
     public @Nullable V thawOrMiss(@Nullable Object stored) {
-        if (stored == null || shared) {
-            return (V) stored;
-        }
+        return shared || stored == null ? (V) stored : copyOrMiss(stored);
+    }
+
+    private @Nullable V copyOrMiss(Object stored) {
         try {
             return (V) copier.thaw(stored);
         } catch (StoreException failure) {
-            throw checks.translate(failure);
+            if (!failure.isUndecodable()) {
+                throw checks.translate(failure);
+            }
+            countUndecodable.run();
+            log.warn(() -> checks.about(failure.getMessage() + " Reads take such a value for a miss."), failure);
+            return null;
         }
+    }
+
+    public boolean isDecodable(Object stored) {
+        try {
+            return shared || copier.thaw(stored) != null;
+        } catch (StoreException failure) {
+            return !failure.isUndecodable();
+        }
+    }
+
+    public synchronized void startWeighing() {
+        weighs = true;
     }
 
     private Object thawCopy(Object stored) {

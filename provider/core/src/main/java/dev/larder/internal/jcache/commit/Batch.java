@@ -102,7 +102,7 @@ public final class Batch<K, V> {
             }
             commit.batches.close(this);
         }
-        byKey.keySet().forEach(commit.events::awaitRoom);
+        byKey.keySet().forEach(commit.outcomes::awaitListeners);
         commit.checks.run(failure::throwIfAny);
     }
 

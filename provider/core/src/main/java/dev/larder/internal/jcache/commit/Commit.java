@@ -9,10 +9,12 @@ import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Slots;
+import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.Store;
 import dev.larder.internal.store.StoreException;
 import dev.larder.internal.store.StoreObserver;
 import dev.larder.internal.store.Ticket;
+import dev.larder.internal.store.Touch;
 import dev.larder.internal.support.StackHeadroom;
 import java.util.List;
 import java.util.function.Function;
@@ -42,7 +44,7 @@ public final class Commit<K, V> {
     final Events<K, V> events;
     final @Nullable CacheWriter<K, V> writer;
     final OpenBatches batches = new OpenBatches();
-    private final StoreObserver outcomes;
+    final StoreObserver outcomes;
     private final Values<K, V> values;
     private final ExpiryRules expiry;
 
@@ -82,6 +84,19 @@ public final class Commit<K, V> {
     /** As {@link #onKey(Object, Decision, Object, Object, long)}, for an operation that can afford a closure. */
     public <R extends @Nullable Object> R onKey(Object key, Function<Slot, R> decision) {
         return this.<Object, Function<Slot, R>, Object, R>onKey(key, Commit::call, decision, key, 0);
+    }
+
+    /** As {@link #onKey(Object, Function)} if that is sure not to wait for anything; otherwise this gives null. */
+    public <R> @Nullable R onKeyAtOnce(Object key, Function<Slot, R> decision) {
+        StackHeadroom.ensure();
+        try {
+            Slot slot = writer != null || events.any() || outcomes.hearsClears() ? null : store.tryHold(key);
+            return slot == null
+                    ? null
+                    : this.<Object, Function<Slot, R>, Object, R>onSlot(slot, key, Commit::call, decision, key, 0);
+        } catch (StoreException failure) {
+            throw checks.translate(failure);
+        }
     }
 
     /**
@@ -138,6 +153,17 @@ public final class Commit<K, V> {
         outcomes.changed(key, value, null, StoreObserver.UNWEIGHED, cause);
     }
 
+    /** Whether someone must hear of every value that leaves, and so of a loaded one that is kept out. */
+    public boolean accountsForValues() {
+        return outcomes.hearsClears();
+    }
+
+    /** Reports a loaded value that was never offered to the store. */
+    public void keptOut(Object key, Object stored) {
+        Object current = store.read(key, Touch.NONE, Snapshot.ANY_AGE, Snapshot.ANY_VERSION);
+        outcomes.changed(key, stored, current, StoreObserver.UNWEIGHED, Cause.SUPERSEDED);
+    }
+
     /** A put or remove of the key failed for want of a server, so the value there is out of date. */
     public void failedInOutage(Object key) {
         store.dropLater(key);
@@ -145,7 +171,8 @@ public final class Commit<K, V> {
     }
 
     /** A user's write of one key. */
-    public void set(Slot slot, K key, V value, long timeout) {
+    public void set(Slot slot, K key, V value, long givenTimeout) {
+        long timeout = expiry.timeoutOf(key, value, givenTimeout);
         Object stored = values.freeze(value);
         long weight = values.weigh(key, value, stored);
         long ttl = ttl(slot, timeout);
@@ -213,7 +240,7 @@ public final class Commit<K, V> {
     void store(Slot slot, Object key, Object stored, long weight, long ttl, long timeout, long ticket, Cause cause) {
         if (expiresOnCreation(slot, ttl)) {
             store.remove(slot, ticket, cause);
-            report(key, stored, Cause.EXPIRY_ON_CREATION);
+            report(values.copyKey(key), stored, Cause.EXPIRY_ON_CREATION);
         } else {
             lookForListeners(slot);
             store.set(slot, stored, weight, ttl, timeout != ExpiryRules.BY_POLICY, ticket, cause);

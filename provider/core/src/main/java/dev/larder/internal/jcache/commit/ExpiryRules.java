@@ -1,6 +1,8 @@
 package dev.larder.internal.jcache.commit;
 
+import dev.larder.EntryTimeout;
 import dev.larder.Expiry;
+import dev.larder.LarderConfiguration;
 import dev.larder.internal.jcache.boundary.Checks;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Slot;
@@ -9,6 +11,7 @@ import dev.larder.internal.support.Arguments;
 import dev.larder.internal.support.Log;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import javax.cache.CacheException;
 import javax.cache.expiry.AccessedExpiryPolicy;
 import javax.cache.expiry.CreatedExpiryPolicy;
 import javax.cache.expiry.EternalExpiryPolicy;
@@ -33,6 +36,9 @@ public final class ExpiryRules implements Lifetimes {
 
     private final Checks<?, ?> checks;
     private final @Nullable ExpiryPolicy custom;
+    private final @Nullable EntryTimeout<Object, Object> entryTimeout;
+    private final long refreshAfter;
+    private final long atMost;
     private final long creation;
     private final long update;
     private final long access;
@@ -42,8 +48,16 @@ public final class ExpiryRules implements Lifetimes {
 
     private volatile boolean warned;
 
-    public ExpiryRules(Checks<?, ?> checks, ExpiryPolicy policy) {
+    @SuppressWarnings("unchecked") // It is asked only about this cache's keys and values.
+    public ExpiryRules(Checks<?, ?> checks, ExpiryPolicy policy, LarderConfiguration<?, ?> configuration) {
         this.checks = checks;
+        entryTimeout =
+                (EntryTimeout<Object, Object>) configuration.getEntryTimeout().orElse(null);
+        refreshAfter =
+                configuration.getRefreshAfter().map(Arguments::saturatedNanos).orElse(FOREVER);
+        atMost = policy instanceof Expiry own
+                ? own.maxAge().map(Arguments::saturatedNanos).orElse(FOREVER)
+                : FOREVER;
         custom = CONSTANT_POLICIES.contains(policy.getClass()) ? null : policy;
         if (policy instanceof Expiry own) {
             // Finer than the milliseconds that the standard methods can tell.
@@ -58,6 +72,35 @@ public final class ExpiryRules implements Lifetimes {
             creation = update = access = UNCHANGED;
         }
         sameOnEveryWrite = custom == null && (update == creation || (creation == FOREVER && update == UNCHANGED));
+    }
+
+    /** The timeout of an item that is written with the given one, or {@link #BY_POLICY}. */
+    public long timeoutOf(Object key, Object value, long given) {
+        return given != BY_POLICY || entryTimeout == null ? given : ask(entryTimeout, key, value);
+    }
+
+    /** Nothing stands in for a failure here: a token that got the policy's time instead might outlive its own. */
+    private long ask(EntryTimeout<Object, Object> timeouts, Object key, Object value) {
+        java.time.Duration timeout;
+        try {
+            timeout = timeouts.of(key, value);
+        } catch (RuntimeException failure) {
+            throw new CacheException(
+                    checks.about("stored nothing, because its EntryTimeout threw "
+                            + failure.getClass().getName() + ". See the cause."),
+                    failure);
+        }
+        return timeout == null ? BY_POLICY : timeout.isNegative() ? 0 : Arguments.saturatedNanos(timeout);
+    }
+
+    @Override
+    public long atMost() {
+        return atMost;
+    }
+
+    @Override
+    public long refreshAfter() {
+        return refreshAfter;
     }
 
     boolean looksOnWrite() {

@@ -212,6 +212,14 @@ public final class Events<K, V> {
         }
     }
 
+    public void awaitDelivered() {
+        for (Listener<K, V> listener : listeners) {
+            if (listener.queue != null) {
+                listener.queue.awaitDelivered();
+            }
+        }
+    }
+
     /** The list stays, for {@code getConfiguration}. */
     public void close() {
         List<Listener<K, V>> all;

@@ -1,11 +1,16 @@
 package dev.larder.internal.jcache.load;
 
 import dev.larder.internal.concurrent.Waits;
+import dev.larder.internal.store.NotFoundKey;
+import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.StoreException;
 import dev.larder.internal.store.Ticket;
+import dev.larder.internal.store.Touch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import javax.cache.CacheException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One call of a source, for the keys that nobody else is loading. Its steps are {@link #add}, {@link #begin},
@@ -27,7 +32,7 @@ final class Fetch {
     /** The loads that the source has to be asked for. */
     private List<Load> needed = List.of();
 
-    private Runnable endInStore = () -> {};
+    private @Nullable Runnable endInStore;
 
     Fetch(Loading<?, ?> loading, Request request) {
         this.loading = loading;
@@ -49,7 +54,7 @@ final class Fetch {
         // Inside a callback for the key nothing can be stored, and another thread's load would wait for this one.
         Load load = alone || loading.isHeldByCaller(key) ? own : loading.running.startOrJoin(own);
         if (!load.fetch.equals(this) && load.isRunningOnThisThread()) {
-            if (request.source().kind != Source.Kind.FUNCTION) {
+            if (!request.source().mayAskForItsOwnKey()) {
                 throw new CacheException(loading.checks.about(
                         "cannot read a key from inside the loader that is loading it. Let the loader ask its source."));
             }
@@ -91,9 +96,11 @@ final class Fetch {
             }
         }
         for (long pause = FIRST_PAUSE_NANOS;
-                leavesToOthers && loads.stream().allMatch(Fetch::isLoadingElsewhere);
+                leavesToOthers
+                        && request.purpose() != Request.Purpose.REFRESH
+                        && loads.stream().allMatch(Fetch::isLoadingElsewhere);
                 pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
-            endInStore.run();
+            endInStore();
             Waits.awaitAtMost(this, loading.checks::isClosed, pause);
             loading.checks.checkOpen();
             takeTickets();
@@ -101,7 +108,7 @@ final class Fetch {
         needed = loads;
         for (int i = 0; i < loads.size(); i++) {
             Load load = loads.get(i);
-            if (load.found != null || (leavesToOthers && isLoadingElsewhere(load))) {
+            if (load.found != null || load.marked || (leavesToOthers && isLoadingElsewhere(load))) {
                 loading.running.finish(load);
                 needed = List.of();
             }
@@ -113,26 +120,78 @@ final class Fetch {
     }
 
     private static boolean isLoadingElsewhere(Load load) {
-        return load.version == Ticket.LOADING_ELSEWHERE && load.found == null && load.listed;
+        return load.version == Ticket.LOADING_ELSEWHERE && load.found == null && !load.marked && load.listed;
     }
 
     private void takeTickets() {
         try {
-            endInStore = loading.store.beginLoads(loads, request.touch(), request.maxAge(), request.leastVersion());
+            endInStore = loading.store.beginLoads(tickets(), request.touch(), request.maxAge(), request.leastVersion());
+            List<Ticket> unusable = judgeFinds();
+            if (!unusable.isEmpty()) {
+                Runnable first = endInStore;
+                Runnable second = loading.store.beginLoads(unusable, Touch.NONE, 0, Snapshot.ANY_VERSION);
+                endInStore = () -> {
+                    first.run();
+                    second.run();
+                };
+            }
         } catch (StoreException thrown) {
             RuntimeException failure = loading.checks.translate(thrown);
             if (!request.toleratesFailureToStore(failure)) {
                 throw failure;
             }
-            loads.forEach(load -> load.version = Ticket.NONE);
+            if (thrown.isUnavailable()) {
+                loading.statistics.fallbackLoads.add(loads.size());
+            }
+            for (Load load : loads) {
+                load.version = Ticket.NONE;
+                load.found = null;
+                load.mark = null;
+            }
         }
+    }
+
+    private List<? extends Ticket> tickets() {
+        if (loading.results.marks == null
+                || request.purpose() == Request.Purpose.FILL
+                || request.source().kind == Source.Kind.QUERY) {
+            return loads;
+        }
+        List<Ticket> tickets = new ArrayList<>(loads);
+        for (Load load : loads) {
+            load.mark = new Ticket(new NotFoundKey(load.key));
+            tickets.add(load.mark);
+        }
+        return tickets;
+    }
+
+    /** Returns the tickets that found what this fetch cannot use: an undecodable value, or another source's mark. */
+    private List<Ticket> judgeFinds() {
+        List<Ticket> unusable = List.of();
+        for (int i = 0; i < loads.size(); i++) {
+            Load load = loads.get(i);
+            Ticket refused = null;
+            if (load.found != null) {
+                refused = loading.values.isDecodable(load.found) ? null : load;
+            } else if (load.mark != null && load.mark.found != null) {
+                load.marked = request.purpose() == Request.Purpose.READ
+                        && Objects.requireNonNull(loading.results.marks).stops(load.mark.found, request.source());
+                refused = load.marked ? null : load.mark;
+            }
+            if (refused != null) {
+                refused.found = null;
+                unusable = unusable.isEmpty() ? new ArrayList<>() : unusable;
+                unusable.add(refused);
+            }
+        }
+        return unusable;
     }
 
     /** Stores the answers. Those of a batch are published first, so that one held key holds up no other key's readers. */
     void store() {
         if (needed.size() == 1) {
             loading.results.store(needed.get(0));
-        } else {
+        } else if (!needed.isEmpty()) {
             needed.forEach(Load::publish);
             loading.results.storeAll(needed, request);
         }
@@ -142,14 +201,25 @@ final class Fetch {
         loads.forEach(load -> load.fail(failure));
     }
 
-    /** Ends every load, however far it came. */
+    /** Ends every load, however far it came. Calling it again is harmless. */
     void end() {
         try {
             for (int i = 0; i < loads.size(); i++) {
                 loading.running.finish(loads.get(i));
             }
+            for (int i = 0; i < needed.size(); i++) {
+                loading.results.accountFor(needed.get(i));
+            }
         } finally {
-            endInStore.run();
+            endInStore();
+        }
+    }
+
+    private void endInStore() {
+        Runnable end = endInStore;
+        endInStore = null;
+        if (end != null) {
+            end.run();
         }
     }
 }

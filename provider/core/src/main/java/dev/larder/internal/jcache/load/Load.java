@@ -4,6 +4,10 @@ import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.store.Ticket;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileLockInterruptionException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One key's part in a {@link Fetch}, which other readers of that key may wait for. */
@@ -20,6 +24,21 @@ public final class Load extends Ticket {
 
     /** Whether other readers can find it. */
     boolean listed;
+
+    /** The claim to store a not-found mark, in a cache that keeps them. */
+    @Nullable
+    Ticket mark;
+
+    /** Whether a mark made asking the source needless. */
+    boolean marked;
+
+    /** Whether someone has taken charge of the value, to store it or to report it as kept out. Guarded by this. */
+    private boolean claimed;
+
+    /** For the waiters that do not block. Made when the first comes. */
+    private volatile @Nullable CompletableFuture<Void> finished;
+
+    private volatile boolean unlisted;
 
     // The outcome, which setting done publishes. With neither an answer nor a failure, waiters load for themselves.
     private boolean answered;
@@ -49,13 +68,13 @@ public final class Load extends Ticket {
         }
     }
 
-    private static boolean stemsFromInterrupt(Throwable thrown) {
+    static boolean stemsFromInterrupt(Throwable thrown) {
         Throwable cause = thrown;
         for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
             // The subclasses of InterruptedIOException are time-outs.
             if (cause instanceof InterruptedException
                     || cause instanceof ClosedByInterruptException
-                    || cause instanceof java.nio.channels.FileLockInterruptionException
+                    || cause instanceof FileLockInterruptionException
                     || cause.getClass() == InterruptedIOException.class) {
                 return true;
             }
@@ -70,6 +89,44 @@ public final class Load extends Ticket {
         }
     }
 
+    /** Call once the value is in the cache, or never will be. */
+    void releaseWaiters() {
+        unlisted = true;
+        CompletableFuture<Void> waiters = finished;
+        if (waiters != null) {
+            waiters.complete(null);
+        }
+    }
+
+    /** Completes, and never fails, when the load has ended or has passed the load timeout. */
+    CompletableFuture<Void> finished() {
+        CompletableFuture<Void> waiters;
+        synchronized (this) {
+            if (finished == null) {
+                finished = new CompletableFuture<>();
+            }
+            waiters = finished;
+        }
+        if (unlisted) {
+            waiters.complete(null);
+        }
+        return waiters;
+    }
+
+    void endAsyncWaits(Executor workers) {
+        CompletableFuture<Void> waiters = finished;
+        if (waiters != null && !waiters.isDone()) {
+            workers.execute(() -> waiters.complete(null));
+        }
+    }
+
+    /** True for the first caller only. */
+    synchronized boolean claim() {
+        boolean first = !claimed;
+        claimed = true;
+        return first;
+    }
+
     boolean isDone() {
         return done;
     }
@@ -79,10 +136,11 @@ public final class Load extends Ticket {
     }
 
     /** Waits for the outcome. It returns early after an interrupt, or if the loading thread waits for this one. */
-    void await() {
+    void await(BooleanSupplier timedOut) {
         if (!done) {
             awaited = true;
-            Waits.awaitUnlessNeeded(this, () -> done ? Waits.NOBODY : fetch.thread, () -> done);
+            Waits.awaitUnlessNeeded(
+                    this, () -> done ? Waits.NOBODY : fetch.thread, () -> done || timedOut.getAsBoolean());
         }
     }
 
@@ -91,10 +149,21 @@ public final class Load extends Ticket {
         return answered;
     }
 
-    void throwIfFailed() {
+    /**
+     * Whether {@link #value} is the result for a caller with this fetch. A value that was found in the cache may have expired
+     * before another caller came, so only an answer is shared. This throws a failure that is shared.
+     */
+    boolean hasResultFor(Fetch callers) {
+        if (fetch.equals(callers)) {
+            return answered || found != null || marked;
+        }
+        if (!done) {
+            return false;
+        }
         if (failure != null) {
             throw failure;
         }
+        return answered;
     }
 
     /** The stored form of the source's answer, or else of the value that made asking needless. */

@@ -27,7 +27,7 @@ public final class Loading<K, V> {
     final Clock clock;
     final RunningLoads running;
     final LoadResults<K, V> results;
-    private final Statistics statistics;
+    final Statistics statistics;
 
     public Loading(
             Checks<K, V> checks,
@@ -55,22 +55,18 @@ public final class Loading<K, V> {
             Load load;
             try {
                 load = fetch.add(key, alone);
-                askOne(fetch, key);
-                fetch.store();
-            } catch (RuntimeException failure) {
-                fetch.fail(failure);
-                throw failure;
+                run(fetch, key);
             } finally {
                 fetch.end();
             }
-            if (load.fetch.equals(fetch) ? load.isAnswered() || load.found != null : share(load)) {
+            if (await(load, fetch)) {
                 return load.value();
             }
             Object cached = lookAgain(key, request);
             if (cached != null) {
                 return cached;
             }
-            alone = !load.isDone();
+            alone = isDeadlocked(load);
         }
     }
 
@@ -86,11 +82,7 @@ public final class Loading<K, V> {
             List<Load> loads = new ArrayList<>(remaining.size());
             try {
                 remaining.forEach(key -> loads.add(fetch.add(key, !alone.isEmpty() && alone.contains(key))));
-                askMany(fetch);
-                fetch.store();
-            } catch (RuntimeException failure) {
-                fetch.fail(failure);
-                throw failure;
+                run(fetch, null);
             } finally {
                 fetch.end();
             }
@@ -98,14 +90,14 @@ public final class Loading<K, V> {
             for (int i = 0; i < loads.size(); i++) {
                 K key = remaining.get(i);
                 Load load = loads.get(i);
-                if (load.fetch.equals(fetch) ? load.isAnswered() || load.found != null : share(load)) {
+                if (await(load, fetch)) {
                     Object stored = load.value();
                     if (stored != null) {
                         found.accept(key, stored);
                     }
                 } else {
                     unanswered.add(key);
-                    if (!load.isDone()) {
+                    if (isDeadlocked(load)) {
                         alone.add(key);
                     }
                 }
@@ -115,7 +107,7 @@ public final class Loading<K, V> {
     }
 
     /**
-     * Loads a key that the caller holds. The caller decides whether to {@link LoadResults#store(Slot, Load)} it, and then
+     * Loads a key that the caller holds. The caller decides whether to {@link LoadResults#storeForProcessor} it, and then
      * calls {@link #end}.
      */
     public Load loadHeld(Object key, Request request) {
@@ -134,15 +126,37 @@ public final class Loading<K, V> {
         held.fetch.end();
     }
 
-    /** @param key the caller's own, since the source may change what it is given */
-    void askOne(Fetch fetch, Object key) {
+    /**
+     * Takes a fetch from its beginning to just before its end, on this thread.
+     *
+     * @param key the only key as the caller gave it, since the source may change it; null to ask in bulk
+     */
+    void run(Fetch fetch, @Nullable Object key) {
+        try {
+            if (key == null) {
+                askMany(fetch);
+            } else {
+                askOne(fetch, key);
+            }
+            fetch.store();
+        } catch (StoreException thrown) {
+            RuntimeException failure = checks.translate(thrown);
+            fetch.fail(failure);
+            throw failure;
+        } catch (RuntimeException failure) {
+            fetch.fail(failure);
+            throw failure;
+        }
+    }
+
+    private void askOne(Fetch fetch, Object key) {
         List<Load> needed = fetch.begin();
         if (!needed.isEmpty()) {
             results.answer(needed.get(0), ask(key, fetch.request.source()));
         }
     }
 
-    void askMany(Fetch fetch) {
+    private void askMany(Fetch fetch) {
         List<Load> needed = fetch.begin();
         Map<?, ?> loaded =
                 askAll(needed.stream().map(load -> values.copyKey(load.key)).toList(), fetch.request.source());
@@ -162,40 +176,58 @@ public final class Loading<K, V> {
     }
 
     private <T extends @Nullable Object> T call(Statistics.ReadCounts counts, int keys, Supplier<T> source) {
-        checks.checkOpen();
-        long start = statistics.start(counts.loadTime);
+        long start = beforeCall(counts, keys);
         try {
             T result = source.get();
             counts.loadTime.stop(start, keys);
             return result;
         } catch (Exception failure) {
-            throw checks.loaderFailed(failure);
+            throw callFailed(failure, keys);
         }
     }
 
-    /** Waits for another's load, and tells whether it has an answer. That is in the cache before anyone returns it. */
-    private boolean share(Load load) {
-        load.await();
-        if (!load.isDone()) {
-            if (Thread.currentThread().isInterrupted()) {
-                throw new CacheException(
-                        checks.about(
-                                "was interrupted while it waited for a load. Call again once the interrupt is handled."),
-                        new InterruptedException());
-            }
-            return false;
+    /** Counts a call of a source, and starts timing it. */
+    long beforeCall(Statistics.ReadCounts counts, int keys) {
+        checks.checkOpen();
+        statistics.count(statistics.loads, keys);
+        return statistics.start(counts.loadTime);
+    }
+
+    RuntimeException callFailed(Throwable failure, int keys) {
+        statistics.loadFailures.add(keys);
+        return checks.loaderFailed(failure);
+    }
+
+    /** Waits for a load that is another's, and tells whether it has a result. That is in the cache before anyone returns it. */
+    private boolean await(Load load, Fetch own) {
+        if (load.fetch.equals(own)) {
+            return load.hasResultFor(own);
         }
-        load.throwIfFailed();
-        if (load.isAnswered()) {
+        load.await(() -> running.isTimedOut(load));
+        if (!load.isDone() && Thread.currentThread().isInterrupted()) {
+            throw new CacheException(
+                    checks.about(
+                            "was interrupted while it waited for a load. Call again once the interrupt is handled."),
+                    new InterruptedException());
+        }
+        boolean answered = load.hasResultFor(own);
+        if (answered) {
             results.store(load);
         }
-        return load.isAnswered();
+        return answered;
+    }
+
+    /** Whether a wait for the load ended because its thread is waiting for this one. */
+    private boolean isDeadlocked(Load load) {
+        return !load.isDone() && !running.isTimedOut(load);
     }
 
     /** A load that ends without an answer has mostly found the value in the cache. */
-    private @Nullable Object lookAgain(Object key, Request request) {
+    @Nullable
+    Object lookAgain(Object key, Request request) {
         try {
-            return store.read(key, request.touch(), request.maxAge(), request.leastVersion());
+            Object stored = store.read(key, request.touch(), request.maxAge(), request.leastVersion());
+            return stored != null && values.isDecodable(stored) ? stored : null;
         } catch (StoreException leftToNextFetch) {
             return null;
         }

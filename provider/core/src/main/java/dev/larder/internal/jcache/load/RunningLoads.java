@@ -19,10 +19,14 @@ public final class RunningLoads {
     private final ConcurrentMap<Object, Load> byKey = new ConcurrentHashMap<>();
     private final Clock clock;
 
+    /** The age at which a load gives up its place to the next reader. */
+    final long loadTimeout;
+
     /** Spares the writes of a cache that never loads a look-up. */
     private volatile boolean everUsed;
 
-    public RunningLoads(Clock clock) {
+    public RunningLoads(Clock clock, long loadTimeout) {
+        this.loadTimeout = loadTimeout;
         this.clock = clock;
     }
 
@@ -59,15 +63,27 @@ public final class RunningLoads {
                 if (running.fetch.size() == 1 || ++nested == MOST_NESTED) {
                     return running;
                 }
-            } else if (Snapshot.satisfies(
-                    clock.exact() - running.fetch.startedAt,
-                    running.version,
-                    wanted.request.maxAge(),
-                    wanted.request.leastVersion())) {
+            } else if (isTimedOut(running)) {
+                running.superseded = true;
+            } else if (suits(running, wanted.request)) {
                 return running;
             }
         }
         return null;
+    }
+
+    /** A load's version is at least the one that it demands itself, which tells enough before it has its ticket. */
+    private boolean suits(Load running, Request request) {
+        long version = Math.max(running.version, running.fetch.request.leastVersion());
+        return Snapshot.satisfies(ageOf(running), version, request.maxAge(), request.leastVersion());
+    }
+
+    long ageOf(Load load) {
+        return clock.exact() - load.fetch.startedAt;
+    }
+
+    boolean isTimedOut(Load load) {
+        return ageOf(load) >= loadTimeout;
     }
 
     private static @Nullable Load firstRunning(@Nullable Load from) {
@@ -117,6 +133,14 @@ public final class RunningLoads {
             load.superseded = true;
         }
         load.publish();
+        try {
+            unlist(load);
+        } finally {
+            load.releaseWaiters();
+        }
+    }
+
+    private void unlist(Load load) {
         if (!load.listed || (load.older == null && byKey.remove(load.key, load))) {
             return;
         }

@@ -15,6 +15,9 @@ public final class MeanTime {
     private static final int SAMPLES_FOR_A_STEP = 256;
     private static final int LONGEST_ODDS = 512;
 
+    /** Beside an operation this slow the clock costs nothing, so every one is timed. */
+    private static final long SLOW_NANOS = 100_000;
+
     private final LongAdder nanos = new LongAdder();
     private final LongAdder operations = new LongAdder();
 
@@ -36,10 +39,16 @@ public final class MeanTime {
         int weight = odds;
         nanos.add(duration * weight);
         operations.add((long) count * weight);
-        if (weight < LONGEST_ODDS && ++samples >= SAMPLES_FOR_A_STEP) {
+        if (duration >= SLOW_NANOS) {
+            odds = 1;
+        } else if (weight < LONGEST_ODDS && ++samples >= SAMPLES_FOR_A_STEP) {
             samples = 0;
             odds = 2 * weight;
         }
+    }
+
+    long totalNanos() {
+        return nanos.sum();
     }
 
     float micros() {

@@ -9,11 +9,14 @@ import java.time.Duration;
 public record MetricsSnapshot(
         long entries,
         long bytes,
+        long heapBytes,
         long bypassedReads,
         long itemHits,
         long itemMisses,
         long queryHits,
         long queryMisses,
+        long localHits,
+        long diskHits,
         long puts,
         long removals,
         long evictedEntries,
@@ -21,11 +24,22 @@ public record MetricsSnapshot(
         long expiredEntries,
         long staleItems,
         long staleQueries,
+        long loads,
+        long loadFailures,
+        Duration loadTime,
         Duration loadTimeSaved,
+        long refreshes,
+        long refreshFailures,
+        long failingEntries,
+        long staleValuesServed,
+        long outages,
+        long serversDown,
+        long fallbackLoads,
+        long undecodableValues,
         SizingAdvice sizingAdvice)
         implements CacheMetrics {
 
-    public static MetricsSnapshot of(Statistics statistics, Space.Usage usage) {
+    public static MetricsSnapshot of(Statistics statistics, Space.Usage usage, long failingEntries) {
         Statistics.ReadCounts items = statistics.items;
         Statistics.ReadCounts pages = statistics.pages;
         long itemHits = items.hits.sum();
@@ -36,11 +50,14 @@ public record MetricsSnapshot(
         return new MetricsSnapshot(
                 usage.entries(),
                 usage.bytes(),
+                usage.heapBytes(),
                 statistics.bypassedReads.sum(),
                 itemHits,
                 itemMisses,
                 queryHits,
                 queryMisses,
+                statistics.localHits.sum(),
+                statistics.diskHits.sum(),
                 statistics.getCachePuts(),
                 statistics.getCacheRemovals(),
                 items.evictions.sum() + pages.evictions.sum(),
@@ -48,7 +65,18 @@ public record MetricsSnapshot(
                 statistics.expirations.sum(),
                 items.stale.sum(),
                 pages.stale.sum(),
+                statistics.loads.sum(),
+                statistics.loadFailures.sum(),
+                Duration.ofNanos(items.loadTime.totalNanos() + pages.loadTime.totalNanos()),
                 Duration.ofNanos(Math.round(savedMicros * 1000)),
+                statistics.refreshes.sum(),
+                statistics.refreshFailures.sum(),
+                failingEntries,
+                statistics.staleValuesServed.sum(),
+                statistics.outages.sum(),
+                Math.max(0, statistics.serversDown.sum()),
+                statistics.fallbackLoads.sum(),
+                statistics.undecodableValues.sum(),
                 statistics.reuse.advice(itemHits + queryHits, itemMisses + queryMisses));
     }
 

@@ -23,6 +23,20 @@ public final class Statistics implements CacheStatisticsMXBean {
     public final Counter bypassedReads = new Counter();
     final Counter evictedBytes = new Counter();
     public final Counter expirations = new Counter();
+    public final Counter loads = new Counter();
+    public final Counter loadFailures = new Counter();
+    public final Counter refreshes = new Counter();
+    public final Counter refreshFailures = new Counter();
+    public final Counter staleValuesServed = new Counter();
+    public final Counter outages = new Counter();
+    public final Counter fallbackLoads = new Counter();
+    public final Counter undecodableValues = new Counter();
+    public final Counter localHits = new Counter();
+    public final Counter diskHits = new Counter();
+
+    /** A level, which clearing leaves alone. */
+    public final Counter serversDown = new Counter();
+
     final ReuseSampler reuse;
 
     private final Counter checksOfPresent = new Counter();
@@ -119,6 +133,9 @@ public final class Statistics implements CacheStatisticsMXBean {
         List.of(getTime, putTime, removeTime).forEach(MeanTime::clear);
         List.of(bypassedReads, evictedBytes, expirations, checksOfPresent, checksOfAbsent, puts, removals)
                 .forEach(Counter::reset);
+        List.of(loads, loadFailures, refreshes, refreshFailures, staleValuesServed)
+                .forEach(Counter::reset);
+        List.of(outages, fallbackLoads, undecodableValues, localHits, diskHits).forEach(Counter::reset);
         reuse.clear();
     }
 
