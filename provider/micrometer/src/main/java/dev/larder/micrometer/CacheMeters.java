@@ -58,9 +58,9 @@ final class CacheMeters {
         addStandardMeters(boot);
         addLarderMeters();
         addLoadMeters();
-addTierMeters();
-addSizingAdvice();
-}
+        addTierMeters();
+        addSizingAdvice();
+    }
 
     @SuppressWarnings("ReferenceEquality") // A successor of the same name is another cache.
     boolean areOf(LarderCache<?, ?> other) {
@@ -110,27 +110,48 @@ addSizingAdvice();
     }
 
     private void addLoadMeters() {
-counter("cache.loads", "The keys and pages that a source was asked for", CacheMetrics::loads);
-counter("cache.load.failures", "The loads that failed", CacheMetrics::loadFailures);
-counter("cache.load.time", "The seconds that successful loads took", metrics -> seconds(metrics.loadTime()));
-counter("cache.refreshes", "The reloads of entries that were due for a refresh", CacheMetrics::refreshes);
-counter("cache.refresh.failures", "The refreshes that failed", CacheMetrics::refreshFailures);
-gauge("cache.refresh.failing", Tags.empty(), null, "The entries whose latest reload failed", CacheMetrics::failingEntries);
-counter("cache.stale.served", "The reads that got an old value because its source was failing", CacheMetrics::staleValuesServed);
-}
+        counter("cache.loads", "The keys and pages that a source was asked for", CacheMetrics::loads);
+        counter("cache.load.failures", "The loads that failed", CacheMetrics::loadFailures);
+        counter("cache.load.time", "The seconds that successful loads took", metrics -> seconds(metrics.loadTime()));
+        counter("cache.refreshes", "The reloads of entries that were due for a refresh", CacheMetrics::refreshes);
+        counter("cache.refresh.failures", "The refreshes that failed", CacheMetrics::refreshFailures);
+        gauge(
+                "cache.refresh.failing",
+                Tags.empty(),
+                null,
+                "The entries whose latest reload failed",
+                CacheMetrics::failingEntries);
+        counter(
+                "cache.stale.served",
+                "The reads that got an old value because its source was failing",
+                CacheMetrics::staleValuesServed);
+    }
 
-private void addTierMeters() {
-gauge("cache.heap.memory", Tags.empty(), BaseUnits.BYTES, "The part of the entries' size that is in the heap", CacheMetrics::heapBytes);
-String hits = "The reads that the heap in front of Redis or a disk served (local), or the disk";
-counter("cache.tier.hits", Tags.of("tier", "local"), hits, CacheMetrics::localHits);
-counter("cache.tier.hits", Tags.of("tier", "disk"), hits, CacheMetrics::diskHits);
-counter("cache.outages", "How often a Redis server has stopped answering", CacheMetrics::outages);
-gauge("cache.servers.down", Tags.empty(), null, "The Redis servers that do not answer now", CacheMetrics::serversDown);
-counter("cache.fallbacks", "The loads that went around the cache because Redis was down", CacheMetrics::fallbackLoads);
-counter("cache.undecodable", "The reads of values that could not be decoded", CacheMetrics::undecodableValues);
-}
+    private void addTierMeters() {
+        gauge(
+                "cache.heap.memory",
+                Tags.empty(),
+                BaseUnits.BYTES,
+                "The part of the entries' size that is in the heap",
+                CacheMetrics::heapBytes);
+        String hits = "The reads that the heap in front of Redis or a disk served (local), or the disk";
+        counter("cache.tier.hits", Tags.of("tier", "local"), hits, CacheMetrics::localHits);
+        counter("cache.tier.hits", Tags.of("tier", "disk"), hits, CacheMetrics::diskHits);
+        counter("cache.outages", "How often a Redis server has stopped answering", CacheMetrics::outages);
+        gauge(
+                "cache.servers.down",
+                Tags.empty(),
+                null,
+                "The Redis servers that do not answer now",
+                CacheMetrics::serversDown);
+        counter(
+                "cache.fallbacks",
+                "The loads that went around the cache because Redis was down",
+                CacheMetrics::fallbackLoads);
+        counter("cache.undecodable", "The reads of values that could not be decoded", CacheMetrics::undecodableValues);
+    }
 
-private void addSizingAdvice() {
+    private void addSizingAdvice() {
         for (String multiple : CAPACITY_MULTIPLES) {
             double times = Double.parseDouble(multiple);
             gauge(

@@ -35,6 +35,14 @@ class ExamplesTest {
     }
 
     @Test
+    void onlyTheRefreshingCacheRidesOutAnOutage() throws Exception {
+        assertThat(outputOf(Outage::main))
+                .containsExactly(
+                        "While the database is up: expiry alone served 20 of 20 reads, and refresh-after 20",
+                        "In ten minutes without it: expiry alone served 0 of 20 reads, and refresh-after 20");
+    }
+
+    @Test
     void onlyPagesThatNobodyHasReadReachTheDatabase() throws Exception {
         assertThat(outputOf(PagedQuery::main))
                 .containsExactly(
