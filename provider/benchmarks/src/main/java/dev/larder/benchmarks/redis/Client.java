@@ -12,7 +12,7 @@ import io.lettuce.core.api.sync.RedisCommands;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -86,9 +86,10 @@ record Client(
     private static Iterator<?> entries(RedisCommands<String, String> commands) {
         ScanArgs ownKeys = ScanArgs.Builder.matches("key*").limit(KEYS_PER_SCAN);
         return Stream.iterate(
-                        commands.scan(ownKeys),
-                        Objects::nonNull,
-                        step -> step.isFinished() ? null : commands.scan(step, ownKeys))
+                        Optional.of(commands.scan(ownKeys)),
+                        Optional::isPresent,
+                        last -> last.filter(step -> !step.isFinished()).map(step -> commands.scan(step, ownKeys)))
+                .map(Optional::orElseThrow)
                 .filter(step -> !step.getKeys().isEmpty())
                 .flatMap(step -> commands.mget(step.getKeys().toArray(String[]::new)).stream())
                 .iterator();
