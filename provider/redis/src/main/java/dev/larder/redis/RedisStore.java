@@ -122,9 +122,9 @@ final class RedisStore extends Store implements Space {
                 partitions,
                 chores,
                 copies == null || !copies.notifications() ? 0 : TimeUnit.NANOSECONDS.convert(copies.timeout()));
-        sweeper = new Sweeper(partitions, clocks, chores);
+        sweeper = new Sweeper(partitions, clocks, chores, feed::isListening);
 
-        watchers.addAll(List.of(feed, history, new OutageCounter(observer)));
+        watchers.addAll(List.of(feed, history, sweeper, new OutageCounter(observer)));
         if (local != null) {
             watchers.add(local);
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.larder.Expiry;
+import dev.larder.launcher.RedisProcess;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
 import dev.larder.redis.testing.Recorder;
@@ -29,11 +30,12 @@ class BookkeepingTest extends OnOwnServer {
     }
 
     private long bytesWrittenBy(Runnable calls) {
-        redis.call("CONFIG", "SET", "auto-aof-rewrite-percentage", 0, "appendfsync", "no", "appendonly", "yes");
-        Eventually.until(() -> redis.info("aof_rewrite_in_progress").equals("0"));
-        long before = Long.parseLong(redis.info("aof_current_size"));
-        calls.run();
-        return Long.parseLong(redis.info("aof_current_size")) - before;
+        try (RedisProcess replica = RedisProcess.start("replicaof " + RedisProcess.HOST + " " + redis.port())) {
+            Eventually.until(() -> replica.info("master_link_status").equals("up"));
+            long before = Long.parseLong(redis.info("master_repl_offset"));
+            calls.run();
+            return Long.parseLong(redis.info("master_repl_offset")) - before;
+        }
     }
 
     @Test
@@ -69,11 +71,11 @@ class BookkeepingTest extends OnOwnServer {
     void eventsTakeASmallShareOfTheServersMemory() {
         redis.call("CONFIG", "SET", "maxmemory", "16mb", "maxmemory-policy", "volatile-lru");
         Cache<Integer, byte[]> other = nodes.open("other", configuration());
-        keys(500).forEach(key -> other.put(key, new byte[10_000]));
+        other.putAll(keys(500).stream().collect(Collectors.toMap(key -> key, key -> new byte[10_000])));
         Cache<String, byte[]> cache = node();
         Recorder.listenTo(cache);
 
-        IntStream.range(0, 1000).forEach(i -> cache.put("a", new byte[10_000]));
+        IntStream.range(0, 200).forEach(i -> cache.put("a", new byte[50_000]));
 
         assertThat(redis.info("evicted_keys")).isEqualTo("0");
         assertThat((Long) redis.call("MEMORY", "USAGE", named("events"), "SAMPLES", 0))

@@ -67,6 +67,16 @@ class RemoteEventsTest extends OnOwnServer {
     }
 
     @Test
+    void expiryIsHeardThoughTheNodeThatSetItHasClosed() {
+        List<String> heard = Recorder.listenTo(node());
+        LarderCache<String, Integer> other = node();
+        other.put("a", 1);
+        other.resetTimeout("a", Duration.ofMillis(200));
+        other.close();
+        Eventually.passes(() -> assertThat(heard).containsExactly("CREATED a=1", "EXPIRED a=1"));
+    }
+
+    @Test
     void entryFromBeforeTheFirstListenerIsPutUnderWatch() {
         LarderCache<String, Integer> cache = node();
         cache.put("a", 1, HOUR);

@@ -97,6 +97,10 @@ class RollingDeployTest extends OnOwnServer {
                 }))
                 .hasStackTraceContaining("Nothing was changed");
         assertThat(cache.get("a")).isEqualTo("released");
+
+        cache.put("a", LONG_VALUE);
+        assertThat(cache.<Boolean>invoke("a", (entry, arguments) -> releasedHold("a")))
+                .isFalse();
     }
 
     @Test

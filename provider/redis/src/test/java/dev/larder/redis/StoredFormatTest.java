@@ -43,15 +43,13 @@ class StoredFormatTest extends OnOwnServer {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 20, 34})
-    void recordThatIsCutShortIsAnErrorThatAWriteRepairs(int length) {
+    void recordThatIsCutShortIsAMissThatAWriteRepairs(int length) {
         Cache<String, Integer> cache = node();
         cache.put("a", 1);
         redis.call(
                 "SET", named(":sa"), redis.call("GET", named(":sa")).toString().substring(0, length));
 
-        assertThatThrownBy(() -> cache.get("a"))
-                .isInstanceOf(CacheException.class)
-                .hasMessageContaining("cannot decode");
+        assertThat(cache.get("a")).isNull();
         cache.put("a", 2);
         assertThat(cache.get("a")).isEqualTo(2);
     }

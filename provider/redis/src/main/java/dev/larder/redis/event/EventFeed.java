@@ -107,6 +107,8 @@ public final class EventFeed implements Watcher {
                 IntStream.range(0, partitions.count()).mapToObj(Reader::new).toList();
         readers = opened;
         for (Reader reader : opened) {
+            // From its next sweep on, the sweeper follows the index.
+            partitions.noteWrite(reader.partition);
             try {
                 reader.fetch();
             } catch (StoreException e) {
@@ -158,7 +160,6 @@ public final class EventFeed implements Watcher {
     public void changed(byte[] key) {
         for (Reader reader : readers) {
             if (partitions.isStateKey(reader.partition, key)) {
-                partitions.noteWrite(reader.partition);
                 reader.behind = true;
                 reader.chore.start();
             }
@@ -175,9 +176,7 @@ public final class EventFeed implements Watcher {
         adoptionWanted = false;
         try {
             for (EntryScan scan = EntryScan.ofValues(partitions); scan.hasNext() && !chores.isStopped(); ) {
-                List<EntryId> ids = scan.next();
-                partitions.runOn(ids, Scripts.SWEEP);
-                ids.forEach(id -> partitions.noteWrite(partitions.of(id)));
+                partitions.runOn(scan.next(), Scripts.SWEEP);
             }
         } catch (RuntimeException e) {
             adoptionWanted = listening;
@@ -245,9 +244,6 @@ public final class EventFeed implements Watcher {
             } catch (RuntimeException | Error e) {
                 behind = true;
                 throw e;
-            }
-            if (!partitions.server().pushesChanges()) {
-                partitions.noteWrite(partition);
             }
         }
 

@@ -26,6 +26,7 @@ public final class Chores implements Background.Ticking {
         private final AtomicInteger asked = new AtomicInteger();
 
         private volatile @Nullable Thread thread;
+        private volatile boolean cancelled;
 
         private Chore(BooleanSupplier wanted, Runnable work) {
             this.wanted = wanted;
@@ -43,7 +44,7 @@ public final class Chores implements Background.Ticking {
             int seen = asked.get();
             thread = Thread.currentThread();
             try {
-                if (!stopped) {
+                if (!stopped && !cancelled) {
                     work.run();
                 }
             } catch (StoreException e) {
@@ -56,8 +57,9 @@ public final class Chores implements Background.Ticking {
             }
         }
 
+        /** It stays listed while it runs, so that {@link Chores#stop} waits for it. */
         public void cancel() {
-            chores.remove(this);
+            cancelled = true;
         }
     }
 
@@ -93,8 +95,9 @@ public final class Chores implements Background.Ticking {
 
     @Override
     public void tick() {
+        chores.removeIf(chore -> chore.cancelled && chore.asked.get() == 0);
         for (Chore chore : chores) {
-            if (chore.asked.get() == 0 && chore.wanted.getAsBoolean()) {
+            if (!chore.cancelled && chore.asked.get() == 0 && chore.wanted.getAsBoolean()) {
                 chore.start();
             }
         }

@@ -117,6 +117,10 @@ public final class Partitions {
         return Arrays.equals(key, layout().ownKeys[partition][0]);
     }
 
+    public boolean isIndexKey(int partition, byte[] key) {
+        return Arrays.equals(key, layout().ownKeys[partition][1]);
+    }
+
     /** Asks for a sweep of the partition soon. */
     public void noteWrite(int partition) {
         int bit = 1 << partition;

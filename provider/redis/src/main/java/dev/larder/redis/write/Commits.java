@@ -38,6 +38,7 @@ final class Commits {
     }
 
     private final Partitions partitions;
+    private final Holds holds;
     private final Drops drops;
     private final EventFeed feed;
     private final StoreObserver observer;
@@ -46,12 +47,14 @@ final class Commits {
 
     Commits(
             Partitions partitions,
+            Holds holds,
             Drops drops,
             EventFeed feed,
             StoreObserver observer,
             Consumer<EntryId> onChange,
             long node) {
         this.partitions = partitions;
+        this.holds = holds;
         this.drops = drops;
         this.feed = feed;
         this.observer = observer;
@@ -185,10 +188,10 @@ final class Commits {
     private void failForLostHold(Change change) {
         if (change.changesSource && change.changesValue()) {
             drops.dropLater(change.id);
-            throw Holds.lost("Its writer has run, so the entry was dropped.");
+            throw holds.lost("Its writer has run, so the entry was dropped.");
         }
         if (!change.keepsEntry()) {
-            throw Holds.lostUnchanged();
+            throw holds.lostUnchanged();
         }
     }
 }

@@ -37,6 +37,8 @@ public final class Holds {
     /** Keeping a key free for a waiter idles it, so only one that has waited this long may ask for that. */
     private static final long QUEUES_AFTER = TimeUnit.MILLISECONDS.toNanos(10);
 
+    private static final long CAUTION = TimeUnit.MINUTES.toNanos(10);
+
     private static final int FIRST_GRANT = 2;
     private static final int FIELDS_PER_GRANT = 4;
 
@@ -67,6 +69,7 @@ public final class Holds {
     private final Partitions partitions;
     private final Renewals renewals;
     private final long length;
+    private volatile long inRecordsUntil = System.nanoTime();
 
     Holds(Partitions partitions, Renewals renewals) {
         this.partitions = partitions;
@@ -122,13 +125,16 @@ public final class Holds {
         }
     }
 
-    static StoreException lost(String result) {
+    /** A node of the first release sees only a hold that is in the record, so after a loss they all go there for a while. */
+    StoreException lost(String result) {
+        inRecordsUntil = System.nanoTime() + CAUTION;
         return StoreException.failure(
-                "lost its hold on a key during the call, because this JVM was paused or Redis lost data. " + result,
+                "lost its hold on a key during the call, because this JVM was paused, Redis lost data or"
+                        + " an older release wrote the key. " + result,
                 null);
     }
 
-    static StoreException lostUnchanged() {
+    StoreException lostUnchanged() {
         return lost("Nothing was changed; call again.");
     }
 
@@ -140,7 +146,8 @@ public final class Holds {
                 Scripts.micros(holdLength),
                 again ? 1 : 0,
                 needs.changesSource() ? 1 : 0,
-                queues ? 1 : 0);
+                queues ? 1 : 0,
+                System.nanoTime() - inRecordsUntil < 0 ? 1 : 0);
     }
 
     private static List<Grant> grantsIn(Reply reply, long token) {

@@ -58,7 +58,7 @@ public final class RedisSlots extends Slots {
         this.feed = feed;
         this.drops = drops;
         holds = new Holds(partitions, renewals);
-        commits = new Commits(partitions, drops, feed, context.observer(), onChange, node);
+        commits = new Commits(partitions, holds, drops, feed, context.observer(), onChange, node);
     }
 
     @Override
@@ -182,7 +182,7 @@ public final class RedisSlots extends Slots {
             List<Grant> again = holds.ask(batchOf(slot), grant.token(), holds.lengthFor(1), needs, true)
                     .get();
             if (again.isEmpty()) {
-                throw Holds.lostUnchanged();
+                throw holds.lostUnchanged();
             }
             slot.meet(again.get(0), needs);
         }

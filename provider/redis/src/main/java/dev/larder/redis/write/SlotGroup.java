@@ -106,7 +106,7 @@ final class SlotGroup {
                 .filter(slot -> slot.grant != null && slot.grant.token() == token && !slot.met.covers(needs))
                 .toList();
         if (ask(asked, needs, true) < asked.size()) {
-            throw Holds.lostUnchanged();
+            throw holds.lostUnchanged();
         }
     }
 

@@ -3,6 +3,8 @@ package dev.larder.redis.write;
 import dev.larder.internal.encoding.EntryId;
 import dev.larder.internal.store.StoreException;
 import dev.larder.redis.connection.Reply;
+import dev.larder.redis.connection.Request;
+import dev.larder.redis.connection.Watcher;
 import dev.larder.redis.partition.Chores;
 import dev.larder.redis.partition.Partitions;
 import dev.larder.redis.partition.Scripts;
@@ -12,16 +14,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /**
  * Ends the entries, locks and claims that have run out and that the server would not end by itself. Every node sweeps,
  * and the script makes sure that only one of them ends each.
  *
- * <p>A partition is swept when something in it falls due, and soon after this node has written to it or heard of a write.
- * Otherwise it is visited rarely, for what a dead node has left.
+ * <p>A partition is swept when something in it falls due, and soon after this node has written to it. Otherwise it is
+ * visited rarely, for what a dead node has left. A node with listeners has to tell expiries in time, whoever set them,
+ * so it has the server track the index too.
  */
-public final class Sweeper {
+public final class Sweeper implements Watcher {
     private static final long BUSY_PERIOD = TimeUnit.MILLISECONDS.toNanos(300);
     private static final long IDLE_PERIOD = TimeUnit.SECONDS.toNanos(15);
     private static final long AFTER_FAILURE = TimeUnit.SECONDS.toNanos(1);
@@ -36,13 +40,15 @@ public final class Sweeper {
     private final Partitions partitions;
     private final ServerClocks clocks;
     private final Chores chores;
+    private final BooleanSupplier listening;
 
     /** When each partition is next swept, and a bit for each that has been written to. Guarded by this. */
     private final long[] dueAt = new long[Partitions.IN_A_CLUSTER];
 
     private int written;
 
-    public Sweeper(Partitions partitions, ServerClocks clocks, Chores chores) {
+    public Sweeper(Partitions partitions, ServerClocks clocks, Chores chores, BooleanSupplier listening) {
+        this.listening = listening;
         this.partitions = partitions;
         this.clocks = clocks;
         this.chores = chores;
@@ -50,7 +56,26 @@ public final class Sweeper {
         chores.every(BUSY_PERIOD, this::isAnyDue, () -> sweep(takeDue()));
     }
 
+    @Override
+    public void changed(byte[] key) {
+        for (int partition = 0; listening.getAsBoolean() && partition < partitions.count(); partition++) {
+            if (partitions.isIndexKey(partition, key)) {
+                partitions.noteWrite(partition);
+            }
+        }
+    }
+
+    @Override
+    public void lostTrack() {
+        if (listening.getAsBoolean()) {
+            IntStream.range(0, Partitions.IN_A_CLUSTER).forEach(partitions::noteWrite);
+        }
+    }
+
     private synchronized boolean isAnyDue() {
+        if (!partitions.server().pushesChanges()) {
+            lostTrack();
+        }
         written |= partitions.takeWritten();
         long now = System.nanoTime();
         for (long at : dueAt) {
@@ -94,8 +119,7 @@ public final class Sweeper {
     private void sweep(List<Integer> some) {
         for (List<Integer> left = some; !left.isEmpty() && !chores.isStopped(); ) {
             long askedAt = System.nanoTime();
-            Map<Integer, Reply> replies = partitions.askEach(
-                    left, partition -> partitions.script(Scripts.DUE, partition, Partitions.BATCH, SAMPLE));
+            Map<Integer, Reply> replies = partitions.askEach(left, this::askWhatIsDue);
             replies.forEach((partition, reply) -> clocks.read(partition, reply, askedAt));
             List<Integer> unfinished = new ArrayList<>();
             for (int partition : left) {
@@ -111,6 +135,11 @@ public final class Sweeper {
             }
             left = unfinished;
         }
+    }
+
+    private Request askWhatIsDue(int partition) {
+        Request request = partitions.script(Scripts.DUE, partition, Partitions.BATCH, SAMPLE);
+        return listening.getAsBoolean() ? request.tracked() : request;
     }
 
     /** Gives whether there is likely to be more. */

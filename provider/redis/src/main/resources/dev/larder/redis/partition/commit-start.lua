@@ -17,8 +17,10 @@ end
 -- Whether no rule of commit.lua would find anything to do: each key is absent or a whole record without flags, none has
 -- a claim, and nothing is to be indexed or published.
 local function allPlain()
-  readKeys()
+  -- Every record with flags is in the index, so without one a bulk set need not copy the old values into Lua.
+  readKeys(action == SET and #KEYS > FIRST_ENTRY and redis.call('EXISTS', DEADLINES, CLAIMS) == 0)
   if pinned or now < listenedUntil then return false end
+  if #raws == 1 then return true end
   local records, byte = 0, string.byte
   for i = 2, #raws do
     local raw = raws[i]
@@ -42,7 +44,7 @@ if token == 0 and cause == WRITE and action == SET and ttl ~= UNCHANGED and allP
   local version, written, deadline, timeout = newHeader(nextStamp(), ticket)
   local header, expiry = struct.pack(HEADER, FORMAT, 0, version, written, deadline, timeout), expiryAt(deadline)
   local call, keys, payloads = redis.call, KEYS, ARGV
-  for i = 2, #raws do call('SET', keys[FIRST_ENTRY + i - 2], header .. payloads[i], 'PXAT', expiry) end
+  for i = 2, #payloads do call('SET', keys[FIRST_ENTRY + i - 2], header .. payloads[i], 'PXAT', expiry) end
   saveState()
   return APPLIED
 elseif token == 0 and cause == WRITE and action == REMOVE and allPlain() then

@@ -1,8 +1,8 @@
 -- Holds entries for one operation, in order, and stops at one that it cannot have. Gives the time, the last event, and
 -- for each entry that it holds what the operation may ask about.
 -- again: the caller has looked at the entries, so it must still have them. writing: its writer runs next.
--- queues: it has waited long, and no other may take the entry before it.
-local token, length, again, writing, queues = struct.unpack('>i8i8i8i8i8', ARGV[1], ARGUMENTS)
+-- queues: it has waited long, and no other may take the entry before it. inRecord: the claim will not do.
+local token, length, again, writing, queues, inRecord = struct.unpack('>i8i8i8i8i8i8', ARGV[1], ARGUMENTS)
 local PLACE_IN_LINE = 100000
 local reply = {now, 0}
 for i, e in ipairs(readEntries()) do
@@ -18,7 +18,8 @@ for i, e in ipairs(readEntries()) do
     e.waiter = false
   end
   if e.version == 0 then e.version = nextStamp() end
-  if writing == 1 then e.writing, e.changed = true, true end
+  if writing == 1 then e.writing = true end
+  if writing == 1 or inRecord == 1 then e.changed = true end
   setHold(e, token, length)
   save(e)
   reply[4 * i - 1], reply[4 * i], reply[4 * i + 1] = again == 0 and e.start and e.raw, e.version, e.lock

@@ -17,11 +17,11 @@ local function checkFormat(raw)
   if #raw > 0 and raw:byte(1) ~= FORMAT then error({err = 'LARDERFORMAT ' .. raw:byte(1)}) end
 end
 
--- Reads the state, and the entries' strings into raws from index 2 on.
+-- Reads the state and, unless that is all that is wanted, the entries' strings into raws from index 2 on.
 local raws
-local function readKeys()
-  if raws then return end
-  raws = redis.call('MGET', STATE, unpack(KEYS, FIRST_ENTRY))
+local function readKeys(stateAlone)
+  if raws and #raws > 1 then return end
+  raws = redis.call('MGET', STATE, unpack(KEYS, FIRST_ENTRY, stateAlone and 0 or #KEYS))
   if raws[1] then
     checkFormat(raws[1])
     if #raws[1] == 25 then stamp, listenedUntil, lastEvent = struct.unpack('>I8I8I8', raws[1], 2) end
