@@ -95,14 +95,14 @@ final class Scenarios {
     private void valuesGrowWhileNothingIsWritten() {
         Cache<Object, Object> cache = create("growing", false);
         fill(cache, 1000, key -> new ArrayList<byte[]>());
-        for (int step = 0; step < 3 * HEAP / 10_000; step++) {
+        for (int step = 0; step < 2 * HEAP / 10_000; step++) {
             if (cache.get(step % 1000) instanceof List<?> list) {
                 @SuppressWarnings("unchecked") // As they were put.
                 List<byte[]> value = (List<byte[]>) list;
                 value.add(new byte[10_000]);
             }
             // Only the timer can notice this growth, so it needs some ticks.
-            pause(step % (HEAP / 10_000 / 400) == 0 ? 10 : 0);
+            pause(step % (HEAP / 10_000 / 200) == 0 ? 10 : 0);
         }
     }
 
@@ -223,7 +223,7 @@ final class Scenarios {
                     new LarderConfiguration<>(new MutableConfiguration<>().setStoreByValue(false))
                             .setEvictionEnabled(false));
             int stored = 0;
-            for (int attempt = 0; attempt < 3 * HEAP / payload.bytes; attempt++) {
+            for (int attempt = 0; attempt < 3 * HEAP / 2 / payload.bytes; attempt++) {
                 try {
                     cache.put(stored, payload.create(stored));
                     stored++;

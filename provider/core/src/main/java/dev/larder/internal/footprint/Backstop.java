@@ -33,6 +33,10 @@ final class Backstop implements Background.Ticking {
 
     private static final long NEARLY_FULL = MAX / 4 * 3;
     private static final double CROWDED = 0.85;
+    private static final double DESPERATE = 0.9;
+
+    /** A concurrent collector leaves some garbage on pages that are mostly live. */
+    private static final double FULL_FOR_CONCURRENT = 0.8;
 
     /** G1 needs up to eight collections to free the garbage that it has found. */
     private static final int CROWDED_COLLECTIONS = 10;
@@ -151,7 +155,7 @@ final class Backstop implements Background.Ticking {
         nextLook = now + LOOK_NANOS;
         Reserve held = reserve;
         if (held != null && held.isLost()) {
-            return () -> relieve(held);
+            return this::relieve;
         }
         long used = HeapGauge.used();
         long survived = used > MAX / 3 ? Math.min(used, gauge().survived()) : used;
@@ -168,7 +172,7 @@ final class Backstop implements Background.Ticking {
         if (used > MAX / 2) {
             lastNeededReserve = now;
         }
-        if (held == null ? used > MAX / 2 : held.bytes() < RESERVE_BYTES && used < NEARLY_FULL) {
+        if (held == null ? used > MAX / 2 : held.bytes() < RESERVE_BYTES && used < MAX - 2 * RESERVE_BYTES) {
             return () -> fillReserve(RESERVE_BYTES);
         }
         if (held != null && now - lastNeededReserve < RESERVE_KEPT_NANOS) {
@@ -209,18 +213,18 @@ final class Backstop implements Background.Ticking {
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate")
-    private void relieve(Reserve lost) {
-        if (!isNearlyFullAfterLosing(lost)) {
-            fillReserve(RESERVE_BYTES);
+    private void relieve() {
+        // Soft references are also cleared with age, and by ZGC whenever it falls behind the application.
+        boolean exact = HeapGauge.used() > MAX / 2 && gauge().collectConcurrently();
+        if (exact ? !gauge().isOldFullerThan(FULL_FOR_CONCURRENT) : !isNearlyFull()) {
+            replaceReserve(exact);
             return;
         }
-        boolean stillFilling = gauge().live() - MAX / 128 > unrelieved && gauge().isOldFullerThan(CROWDED);
+        boolean stillFilling = gauge().live() - MAX / 128 > unrelieved && gauge().isOldFullerThan(DESPERATE);
         Relief relief = Relief.urgent(budgets, epoch, stillFilling);
         boolean relieved = false;
         while (!relieved && relief.halveSuspects()) {
-            Reserve probe = new Reserve(gauge(), MAX - NEARLY_FULL);
-            relieved = !probe.isLost() || !isNearlyFullAfterLosing(probe);
-            probe.release();
+            relieved = hasRoom();
         }
         for (Account account : relief.affected) {
             account.hidesBytes |= relieved && account.footprint.opaque();
@@ -229,12 +233,26 @@ final class Backstop implements Background.Ticking {
         unrelieved = relieved ? Long.MAX_VALUE : Math.min(unrelieved, live);
         ceilings.impose(relief.affected, Math.min(live, NEARLY_FULL), clock.exact());
         epoch++;
-        fillReserve(RESERVE_BYTES);
+        replaceReserve(exact);
     }
 
-    /** Soft references are also cleared with age, and by ZGC whenever it falls behind the application. */
-    private boolean isNearlyFullAfterLosing(Reserve lost) {
-        lost.awaitReadingAfterLoss();
+    /** A concurrent collector stalls the application unless the reserve leaves it room to work in. */
+    private void replaceReserve(boolean concurrent) {
+        fillReserve(concurrent ? Math.min(RESERVE_BYTES, (MAX - gauge().live()) / 2) : RESERVE_BYTES);
+    }
+
+    /** Makes the collector show what evicting has freed. */
+    private boolean hasRoom() {
+        if (gauge().collectConcurrently()) {
+            return !isNearlyFull();
+        }
+        Reserve probe = new Reserve(MAX - NEARLY_FULL);
+        boolean fits = !probe.isLost();
+        probe.release();
+        return fits || !isNearlyFull();
+    }
+
+    private boolean isNearlyFull() {
         return gauge().live() > NEARLY_FULL || gauge().isOldFullerThan(0.98);
     }
 
@@ -244,9 +262,9 @@ final class Backstop implements Background.Ticking {
         if (before != null) {
             before.release();
         }
-        Reserve filled = new Reserve(gauge(), wanted);
+        Reserve filled = new Reserve(wanted);
         if (filled.isLost()) {
-            filled = new Reserve(gauge(), filled.bytes() / 2);
+            filled = new Reserve(filled.bytes() / 2);
         }
         reserve = filled;
         alarm = filled.alarm();

@@ -57,8 +57,15 @@ final class Census extends HeapWalk {
     private int expanding = NO_PARENT;
     private int entry;
     private int firstOfStore;
+    private int firstOfEntry;
     private int endOfEntry;
     private boolean cutShort;
+
+    /** Goes through the entries that were cut short, one after the other, so that it too counts shared objects once. */
+    private ValueWalk longWalk = ValueWalk.ofMany(this::isOfEarlierEntry);
+
+    /** Whether an entry of this store has been too large even for that. */
+    private boolean endless;
 
     /** A store's part of the sample. The objects that its entry {@code i} was first to reach end at {@code ends[i]}. */
     @SuppressWarnings("ArrayRecordComponent") // Parts are never compared.
@@ -106,6 +113,7 @@ final class Census extends HeapWalk {
     private Part walk(Sampled store, long count, int allowance) {
         firstOfStore = table.size();
         sawOpaque = false;
+        endless = false;
         List<Map.Entry<Object, Object>> sample = store.sample(allowance / 2);
         int end = firstOfStore + allowance;
         int forEachEntry = allowance / Math.max(1, Math.min(sample.size(), LEAST_ENTRIES));
@@ -124,36 +132,53 @@ final class Census extends HeapWalk {
     }
 
     private void walk(Object key, Object value, int allowance) {
-        int first = table.size();
+        firstOfEntry = table.size();
         entry++;
-        endOfEntry = first + allowance;
+        endOfEntry = firstOfEntry + allowance;
         cutShort = false;
         expanding = NO_PARENT;
         add(key, 1);
         add(value, 1);
         double bytes = 0;
-        for (expanding = first; expanding < table.size(); expanding++) {
+        for (expanding = firstOfEntry; expanding < table.size(); expanding++) {
             float weight = table.weight(expanding);
             sizes[expanding] = (float) expand(table.object(expanding), weight, parents[expanding] == NO_PARENT);
             bytes += sizes[expanding] * (double) weight;
         }
         if (cutShort) {
-            // The objects that were reached stand in for the whole entry.
-            sawOpaque = true;
-            double factor = (double) (sizeApartFromEarlier(key, first) + sizeApartFromEarlier(value, first)) / bytes;
-            for (int object = first; object < table.size() && factor > 1; object++) {
-                sizes[object] = (float) (sizes[object] * factor);
+            standInForWholeEntry(key, value, bytes);
+        }
+    }
+
+    /** Scales the objects that were reached to the size that a longer walk finds. */
+    private void standInForWholeEntry(Object key, Object value, double bytesReached) {
+        sawOpaque = true;
+        long whole = endless ? -1 : sizeAdded(key, value);
+        if (whole < 0 && !endless) {
+            // Earlier entries may have used the walk up.
+            longWalk = ValueWalk.ofMany(this::isOfEarlierEntry);
+            whole = sizeAdded(key, value);
+            endless = whole < 0;
+        }
+        for (int object = firstOfEntry; object < table.size(); object++) {
+            if (endless) {
+                // More likely the application's own graph than one that each entry has to itself.
+                reaches[object] = OFTEN;
+            } else {
+                sizes[object] = (float) ((double) sizes[object] * (double) whole / Math.max(1, bytesReached));
             }
         }
     }
 
-    private long sizeApartFromEarlier(Object root, int first) {
-        return isAmongFirst(root, first) ? 0 : ValueWalk.sizeOf(root, object -> isAmongFirst(object, first));
+    private long sizeAdded(Object key, Object value) {
+        long ofKey = longWalk.sizeAdded(key);
+        long ofValue = ofKey < 0 ? -1 : longWalk.sizeAdded(value);
+        return ofValue < 0 ? -1 : ofKey + ofValue;
     }
 
-    private boolean isAmongFirst(Object object, int count) {
+    private boolean isOfEarlierEntry(Object object) {
         int number = table.find(object);
-        return number >= 0 && number < count;
+        return number >= 0 && number < firstOfEntry;
     }
 
     @Override

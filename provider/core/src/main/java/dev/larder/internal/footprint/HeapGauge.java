@@ -1,5 +1,6 @@
 package dev.larder.internal.footprint;
 
+import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
@@ -17,6 +18,11 @@ final class HeapGauge {
 
     /** Young spaces whose use after a collection is what survived it. */
     private final List<MemoryPoolMXBean> young = new ArrayList<>();
+
+    /** ZGC and Shenandoah, whose beans count cycles apart from pauses. */
+    private final List<GarbageCollectorMXBean> concurrent = ManagementFactory.getGarbageCollectorMXBeans().stream()
+            .filter(collector -> collector.getName().endsWith("Cycles"))
+            .toList();
 
     HeapGauge() {
         for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
@@ -45,7 +51,28 @@ final class HeapGauge {
 
     /** The live heap, as of the last collection of the old generation. */
     long live() {
-        return oldAfterCollection() + afterCollection(young);
+        return Math.min(used(), oldAfterCollection() + afterCollection(young));
+    }
+
+    /**
+     * Has a concurrent collector run a cycle, which stops no other thread, so that {@link #live} is exact. Its own cycles
+     * say little, since the application fills the heap again before they end.
+     *
+     * @return false if the collector is of another kind, or explicit collections are switched off
+     */
+    boolean collectConcurrently() {
+        if (concurrent.isEmpty()) {
+            return false;
+        }
+        long before = cycles();
+        System.gc();
+        return cycles() != before;
+    }
+
+    private long cycles() {
+        return concurrent.stream()
+                .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+                .sum();
     }
 
     /** It changes only when the old generation is collected. */

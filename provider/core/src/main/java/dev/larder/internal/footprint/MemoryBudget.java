@@ -49,6 +49,7 @@ public final class MemoryBudget {
     private final Mode mode;
     private final AtomicLong reported = new AtomicLong();
     private final AtomicBoolean reviewing = new AtomicBoolean();
+    private final Object measuring = new Object();
     private final Runnable review = this::review;
 
     /** Whether the heap holds enough for the limit to matter. It binds only after a census has followed. */
@@ -227,21 +228,27 @@ public final class MemoryBudget {
         measure(List.copyOf(accounts));
     }
 
-    private void measure(List<Account> all) {
-        List<Account> filled = new ArrayList<>(all);
-        filled.removeIf(account -> account.store.entries() <= 0);
-        long common = all.size() < accounts.size() ? commonBytes : 0;
-        for (int from = 0; from < filled.size(); from += STORES_IN_A_CENSUS) {
-            List<Account> batch = filled.subList(from, Math.min(filled.size(), from + STORES_IN_A_CENSUS));
-            Census.Result result =
-                    Census.of(batch.stream().map(account -> account.store).toList(), OBJECTS_IN_A_CENSUS);
-            for (int i = 0; i < batch.size(); i++) {
-                batch.get(i).measured(result.footprints().get(i));
+    private void measure(List<Account> some) {
+        synchronized (measuring) {
+            List<Account> filled =
+                    some.stream().filter(account -> account.store.entries() > 0).toList();
+            List<Footprint> found = new ArrayList<>();
+            long common = some.size() < accounts.size() ? commonBytes : 0;
+            for (int from = 0; from < filled.size(); from += STORES_IN_A_CENSUS) {
+                List<Account> batch = filled.subList(from, Math.min(filled.size(), from + STORES_IN_A_CENSUS));
+                Census.Result result =
+                        Census.of(batch.stream().map(account -> account.store).toList(), OBJECTS_IN_A_CENSUS);
+                found.addAll(result.footprints());
+                // What the stores of one batch have in common, those of the next are likely to have too.
+                common = Math.max(common, result.commonBytes());
             }
-            // What the stores of one batch have in common, those of the next are likely to have too.
-            common = Math.max(common, result.commonBytes());
+            // In this order, so that bytes that move between a store and the common part never count twice.
+            commonBytes = Math.min(commonBytes, common);
+            for (int i = 0; i < filled.size(); i++) {
+                filled.get(i).measured(found.get(i));
+            }
+            commonBytes = common;
+            donors = null;
         }
-        commonBytes = common;
-        donors = null;
     }
 }

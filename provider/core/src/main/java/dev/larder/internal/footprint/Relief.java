@@ -19,6 +19,8 @@ final class Relief {
     /** The smallest stores, up to so many bytes in all, look small. */
     private static final long SMALL = HeapGauge.MAX / 16;
 
+    private static final int FULLY_SAMPLED = 2048;
+
     /** The stores that were halved, or would have been if they evicted. */
     final Set<Account> affected = new HashSet<>();
 
@@ -38,8 +40,8 @@ final class Relief {
                 account -> account.writtenIn == epoch && (relief.isLarge(account) || account.footprint.opaque()));
         relief.suspicions.add(relief::isLarge);
         if (stillFilling) {
-            relief.suspicions.add(
-                    account -> account.footprint.opaque() || (account.writtenIn == epoch && account.budget.hasLimit()));
+            relief.suspicions.add(account -> relief.isUntried(account)
+                    && (account.footprint.opaque() || (account.writtenIn == epoch && account.budget.hasLimit())));
         }
         return relief;
     }
@@ -67,6 +69,11 @@ final class Relief {
                 return shed;
             }
         }
+    }
+
+    /** One halving is trial enough, unless the store is too numerous for a sample to find a few huge entries. */
+    private boolean isUntried(Account account) {
+        return !affected.contains(account) || account.store.entries() > FULLY_SAMPLED;
     }
 
     private boolean isLarge(Account account) {

@@ -2,7 +2,6 @@ package dev.larder.internal.footprint;
 
 import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * Heap that is held softly. Every collector frees it before it throws an {@code OutOfMemoryError}, so its loss is the
@@ -13,25 +12,16 @@ final class Reserve {
     /** Too small for any collector to treat as a large object. */
     private static final int CHUNK = 32 * 1024;
 
-    private static final long READING_PAUSE_NANOS = 1_000_000;
-    private static final int READING_PAUSES = 100;
-
-    private final HeapGauge gauge;
-
     /** Its one element is the first of a chain of chunks. */
     private final SoftReference<Object[]> chunks = new SoftReference<>(new Object[1]);
 
     private long bytes;
-    private long readingWhileHeld;
 
     /** Fills a reserve of this size, or until it is lost. */
-    Reserve(HeapGauge gauge, long wanted) {
-        this.gauge = gauge;
-        readingWhileHeld = gauge.live();
+    Reserve(long wanted) {
         // No frame may hold the chain while a chunk is allocated, or the collector could not free it.
         while (bytes < wanted && link(new Object[] {null, new byte[CHUNK]})) {
             bytes += CHUNK;
-            touch();
         }
     }
 
@@ -60,17 +50,7 @@ final class Reserve {
 
     /** Keeps it from being cleared for want of use. */
     void touch() {
-        long reading = gauge.live();
-        if (chunks.get() != null) {
-            readingWhileHeld = reading;
-        }
-    }
-
-    /** A concurrent collector clears references a moment before it reports on the collection that did so. */
-    void awaitReadingAfterLoss() {
-        for (int pause = 0; pause < READING_PAUSES && gauge.live() == readingWhileHeld; pause++) {
-            LockSupport.parkNanos(READING_PAUSE_NANOS);
-        }
+        Object unused = chunks.get();
     }
 
     void release() {

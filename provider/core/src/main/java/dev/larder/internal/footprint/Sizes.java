@@ -28,6 +28,6 @@ public final class Sizes {
             return HeapLayout.string(text);
         }
         long bytes = HeapLayout.fixed(storedOrPlain.getClass());
-        return bytes >= 0 ? bytes : ValueWalk.sizeOf(storedOrPlain, object -> false);
+        return bytes >= 0 ? bytes : ValueWalk.sizeOf(storedOrPlain);
     }
 }

@@ -36,13 +36,14 @@ final class ValueWalk extends HeapWalk {
 
     private static final Field[] NO_FIELDS = {};
 
-    private final Object root;
     private final int mostTracked;
     private final Predicate<Object> isCountedElsewhere;
 
     /** The queue as well. */
     private @Nullable ObjectTable tracked;
 
+    private @Nullable Object root;
+    private int expanded;
     private boolean unfinished;
     private double bytes;
     private int work;
@@ -52,36 +53,55 @@ final class ValueWalk extends HeapWalk {
     private int flatBytes;
     private Field[] flatFields = NO_FIELDS;
 
-    private ValueWalk(Object root, int mostTracked, Predicate<Object> isCountedElsewhere) {
-        this.root = root;
+    private ValueWalk(int mostTracked, Predicate<Object> isCountedElsewhere) {
         this.mostTracked = mostTracked;
         this.isCountedElsewhere = isCountedElsewhere;
     }
 
-    static long sizeOf(Object object, Predicate<Object> isCountedElsewhere) {
+    /** A walk of many objects, for a caller that sees to it that there are few such walks at a time. */
+    static ValueWalk ofMany(Predicate<Object> isCountedElsewhere) {
+        return new ValueWalk(MANY, isCountedElsewhere);
+    }
+
+    static long sizeOf(Object object) {
         long size = HeapLayout.leaf(object);
         if (size < 0) {
-            size = new ValueWalk(object, FEW, isCountedElsewhere).sizeIfFinished();
+            size = new ValueWalk(FEW, other -> false).sizeAdded(object);
         }
         if (size >= 0) {
             return size;
         }
         synchronized (LONG_WALKS[ThreadLocalRandom.current().nextInt(LONG_WALKS.length)]) {
-            var walk = new ValueWalk(object, MANY, isCountedElsewhere);
-            walk.run(false);
-            return (long) Math.min(walk.unfinished ? walk.bytes * UNFINISHED_FACTOR : walk.bytes, Long.MAX_VALUE >> 16);
+            ValueWalk walk = ofMany(other -> false);
+            size = walk.sizeAdded(object);
+            if (size >= 0) {
+                return size;
+            }
+            walk.drain(false);
+            return rounded(walk.bytes * UNFINISHED_FACTOR);
         }
     }
 
-    private long sizeIfFinished() {
-        run(true);
-        return unfinished ? -1 : (long) Math.min(bytes, Long.MAX_VALUE >> 16);
+    /** The bytes that the object retains beyond what this walk has met before, or -1 if it reaches too many objects. */
+    long sizeAdded(Object object) {
+        if (isCountedElsewhere.test(object) || (tracked != null && tracked.find(object) >= 0)) {
+            return 0;
+        }
+        root = object;
+        bytes = 0;
+        work = 0;
+        count(object, 1);
+        drain(true);
+        return unfinished ? -1 : rounded(bytes);
     }
 
-    private void run(boolean givesUp) {
-        count(root, 1);
-        for (int next = 0; tracked != null && next < tracked.size() && !(givesUp && unfinished); next++) {
-            count(tracked.object(next), tracked.weight(next));
+    private static long rounded(double bytes) {
+        return (long) Math.min(bytes, Long.MAX_VALUE >> 16);
+    }
+
+    private void drain(boolean givesUp) {
+        for (; tracked != null && expanded < tracked.size() && !(givesUp && unfinished); expanded++) {
+            count(tracked.object(expanded), tracked.weight(expanded));
         }
     }
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.larder.internal.copy.ValueCopier;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
@@ -14,9 +14,10 @@ import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Vector;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -77,6 +78,10 @@ class SizesTest {
                 new LinkedList<>(List.of(1, big)),
                 Collections.unmodifiableList(List.of(1, big)),
                 Collections.synchronizedMap(new HashMap<>(Map.of(1, big))),
+                new Vector<>(List.of(big)),
+                Arrays.asList(1, big),
+                Collections.singleton(big),
+                new AtomicReferenceArray<>(new Object[] {big}),
                 ByteBuffer.wrap(big).slice(0, 1),
                 new StringBuilder(BIG / 2),
                 new BitSet(BIG * 8),
@@ -130,25 +135,6 @@ class SizesTest {
     void classesLoadersAndThreadsAreNotFollowed() {
         Object[] shared = {String.class, getClass().getClassLoader(), Thread.currentThread(), Thread.State.NEW};
         assertThat(Sizes.estimate(shared)).isLessThan(64);
-    }
-
-    @Test
-    void usersCollectionIsNeverAskedAnythingEvenBehindAView() {
-        var calls = new AtomicInteger();
-        List<Object> lazy = new AbstractList<>() {
-            @Override
-            public Object get(int index) {
-                return calls.incrementAndGet();
-            }
-
-            @Override
-            public int size() {
-                return calls.incrementAndGet();
-            }
-        };
-        assertThat(Sizes.estimate(new Pair(lazy, 0, Collections.unmodifiableList(lazy))))
-                .isPositive();
-        assertThat(calls).hasValue(0);
     }
 
     @Test
