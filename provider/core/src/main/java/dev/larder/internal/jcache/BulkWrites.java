@@ -8,6 +8,7 @@ import dev.larder.internal.jcache.stats.Statistics;
 import dev.larder.internal.store.Touch;
 import dev.larder.internal.store.Walk;
 import dev.larder.internal.support.Arguments;
+import dev.larder.internal.support.StackHeadroom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -94,6 +95,7 @@ final class BulkWrites<K, V> {
 
     /** Ends all loads and locks, and drops the entries or, without {@code items}, only the internal ones. */
     long clear(boolean items) {
+        StackHeadroom.ensure();
         context.loads.supersedeAll();
         return context.checks.translating(() -> context.store.clear(items));
     }

@@ -242,8 +242,16 @@ public final class Commit<K, V> {
             store.remove(slot, ticket, cause);
             report(values.copyKey(key), stored, Cause.EXPIRY_ON_CREATION);
         } else {
-            lookForListeners(slot);
-            store.set(slot, stored, weight, ttl, timeout != ExpiryRules.BY_POLICY, ticket, cause);
+            try {
+                lookForListeners(slot);
+                store.set(slot, stored, weight, ttl, timeout != ExpiryRules.BY_POLICY, ticket, cause);
+            } catch (Error failure) {
+                if (writer != null && cause == Cause.WRITE && store.get(slot) != stored) {
+                    // The source has the new value, so the old one must not stay.
+                    drop(slot, Ticket.NONE, Cause.INVALIDATION);
+                }
+                throw failure;
+            }
         }
     }
 
