@@ -268,7 +268,7 @@ public final class Encoding {
                 throw Limits.damaged(null);
             }
             ByteBuffer body = ByteBuffer.wrap(bytes, from + 1, to - from - 1);
-            if (bytes[from] == NOT_FOUND) {
+            if (bytes[from] == NOT_FOUND && body.hasRemaining()) {
                 return body.get() == 0 ? NotFoundKey.Mark.BY_LOADER : NotFoundKey.Mark.BY_FUNCTION;
             }
             if (bytes[from] == TAGGED_PAGE) {

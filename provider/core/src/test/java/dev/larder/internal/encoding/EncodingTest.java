@@ -296,6 +296,7 @@ class EncodingTest {
                 BY_TEXT_CODEC.encodeValue("a"),
                 new Payload(new byte[0]),
                 new Payload("ix".getBytes(UTF_8)),
+                new Payload("n".getBytes(UTF_8)),
                 new Payload("o{}".getBytes(UTF_8)));
         for (Payload payload : bad) {
             assertThatThrownBy(() -> DEFAULT.decodeValue(payload)).matches(e -> ((StoreException) e).isUndecodable());
