@@ -27,6 +27,17 @@ public interface SizingAdvice {
      */
     OptionalDouble hitRateAt(double timesCapacity);
 
+    /**
+     * Predicts the hit rate at today's capacity under an eviction policy. The sample tells LRU's closely, whichever
+     * policy the cache has. For a cache under LRU, the adaptive policy's is a rough estimate.
+     *
+     * @param policy the cache's own policy or the other
+     * @return the rate from 0 to 1, or nothing if there is not enough data
+     */
+    default OptionalDouble hitRateUnder(EvictionPolicy policy) {
+        return OptionalDouble.empty();
+    }
+
     /** {@return the advice in a word} */
     Verdict verdict();
 }

@@ -1,13 +1,18 @@
 package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Background;
+import dev.larder.internal.concurrent.SpinLock;
+import dev.larder.internal.engine.eviction.Policy;
+import dev.larder.internal.engine.table.Node;
+import dev.larder.internal.engine.table.Occupancy;
 import dev.larder.internal.footprint.Account;
 import dev.larder.internal.footprint.Budgeted;
 import dev.larder.internal.footprint.MemoryBudget;
 import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.StoreException;
 import dev.larder.internal.store.StoreObserver;
-import java.util.concurrent.atomic.AtomicBoolean;
+import dev.larder.internal.support.StackHeadroom;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -16,32 +21,37 @@ final class Capacity {
     private static final long BREATHER_NANOS = 10_000;
     private static final int STEPS_BETWEEN_BREATHERS = 8;
 
-    private final long maxEntries;
-    private final long maxBytes;
+    // A writer counts its entry before it reads these, and a change of them is followed by a look at the count.
+    private long maxEntries;
+    private long maxBytes;
 
     /** The most that the store could hold under its bound and with the whole budget to itself. */
-    private final long largestWeight;
+    private long largestWeight;
 
+    private boolean weighed;
+    private final long budgetLimit;
     private final boolean evicts;
-    private final boolean weighed;
     private final @Nullable Account account;
     private final Occupancy occupancy;
-    private final EvictionQueue queue;
+    private final Policy policy;
+    private final SpinLock evictionLock;
     private final Entries entries;
     private final Expirer expirer;
     private final StoreObserver observer;
-    private final AtomicBoolean catchingUp = new AtomicBoolean();
+    private volatile boolean catchingUp;
 
     Capacity(String cacheName, Limits limits, Entries entries, Expirer expirer, StoreObserver observer) {
         this.entries = entries;
         this.expirer = expirer;
         this.observer = observer;
         occupancy = entries.occupancy;
-        queue = entries.queue;
+        policy = entries.policy;
+        evictionLock = policy.lock();
         MemoryBudget budget = limits.budget();
         maxEntries = limits.maxEntries();
         maxBytes = limits.maxBytes();
-        largestWeight = budget == null ? maxBytes : Math.min(maxBytes, budget.limit());
+        budgetLimit = budget == null ? Limits.NONE : budget.limit();
+        largestWeight = Math.min(maxBytes, budgetLimit);
         evicts = limits.evicts();
         weighed = limits.weighed();
         account = budget == null ? null : budget.join(cacheName, new BudgetedEntries());
@@ -49,13 +59,15 @@ final class Capacity {
 
     /** The store as its budget sees it. */
     private final class BudgetedEntries extends NodeSample implements Budgeted {
+        private final boolean countsWeights = weighed;
+
         BudgetedEntries() {
             super(Capacity.this.entries);
         }
 
         @Override
         public long weight() {
-            return weighed ? Math.max(0, occupancy.bytes()) : UNWEIGHED;
+            return countsWeights ? Math.max(0, occupancy.bytes()) : UNWEIGHED;
         }
 
         @Override
@@ -65,8 +77,12 @@ final class Capacity {
 
         @Override
         public boolean shedTo(long mostEntries) {
-            return shrinkTo(Math.min(mostEntries, maxEntries));
+            return shrinkTo(Math.min(mostEntries, maxEntries), null);
         }
+    }
+
+    Budgeted budgeted() {
+        return new BudgetedEntries();
     }
 
     /** If so, {@link #resized} follows every write, since any may have replaced a small value by a large one. */
@@ -74,8 +90,29 @@ final class Capacity {
         return account != null;
     }
 
-    boolean evicts() {
-        return evicts;
+    boolean isWeighed() {
+        return weighed;
+    }
+
+    void setMaxEntries(long most) {
+        maxEntries = most;
+        applyBounds();
+    }
+
+    void setMaxBytes(long most) {
+        if (!weighed) {
+            entries.weighAll();
+            weighed = true;
+        }
+        maxBytes = most;
+        largestWeight = Math.min(most, budgetLimit);
+        applyBounds();
+    }
+
+    private void applyBounds() {
+        StackHeadroom.ensure();
+        VarHandle.fullFence();
+        resized(null);
     }
 
     boolean isTooLarge(long weight) {
@@ -136,19 +173,19 @@ final class Capacity {
         return account == null || account.admits(moreEntries, moreBytes);
     }
 
-    /** Restores the limits after a change of size. The caller has released its key. */
-    void resized() {
-        keepWithinBounds();
+    /** Restores the limits after a change of size. The caller has released the node that it wrote, if any. */
+    void resized(@Nullable Node written) {
+        keepWithinBounds(written);
         if (account != null) {
             account.written();
         }
     }
 
-    private void keepWithinBounds() {
-        if (isOver(maxEntries)) {
-            shrinkTo(maxEntries);
-        } else if (isLargeAndNearlyFull() && !queue.isPrepared()) {
-            queue.prepare();
+    private void keepWithinBounds(@Nullable Node written) {
+        if (occupancy.exceeds(maxEntries, maxBytes)) {
+            shrinkTo(maxEntries, written);
+        } else if (needsPreparing(true)) {
+            policy.prepare();
         }
     }
 
@@ -156,8 +193,8 @@ final class Capacity {
         return occupancy.entries() > mostEntries || occupancy.bytes() > maxBytes;
     }
 
-    private boolean isLargeAndNearlyFull() {
-        return evicts && occupancy.entries() > EvictionBatch.SMALL && hasLessRoomThanOneIn(16);
+    private boolean needsPreparing(boolean urgently) {
+        return evicts && policy.needsPreparing(urgently) && hasLessRoomThanOneIn(16);
     }
 
     /** Whether less than one part in so many of the room is left. */
@@ -168,9 +205,10 @@ final class Capacity {
     }
 
     /** False if the store is still too large, and has nothing that may go. */
-    private boolean shrinkTo(long mostEntries) {
-        while (isOver(mostEntries)) {
-            if (!expirer.expireDue(() -> isOver(mostEntries)) && !(evicts && evictOne(mostEntries))) {
+    private boolean shrinkTo(long mostEntries, @Nullable Node written) {
+        while (occupancy.exceeds(mostEntries, maxBytes)) {
+            if (!(expirer.mayHaveDue() && expirer.expireDue(() -> isOver(mostEntries)))
+                    && !(evicts && evictOne(mostEntries, written))) {
                 return false;
             }
         }
@@ -178,55 +216,64 @@ final class Capacity {
     }
 
     /** False if an entry has to go and none may. */
-    private boolean evictOne(long mostEntries) {
-        Node victim;
-        Object value;
-        // Deciding and uncounting under one lock keeps two writers from evicting for the same excess.
-        queue.lock();
+    private boolean evictOne(long mostEntries, @Nullable Node written) {
+        Node victim = null;
         try {
-            if (!isOver(mostEntries)) {
-                return true;
+            Object value;
+            // Deciding and uncounting under one lock keeps two writers from evicting for the same excess.
+            evictionLock.lock();
+            try {
+                if (!occupancy.exceeds(mostEntries, maxBytes)) {
+                    return true;
+                }
+                victim = policy.holdVictim(written);
+                if (victim == null) {
+                    return false;
+                }
+                value = victim.heldValue();
+                entries.uncount(victim);
+                victim.forgetValue();
+            } finally {
+                evictionLock.unlock();
             }
-            victim = queue.holdVictim();
-            if (victim == null) {
-                return false;
-            }
-            value = entries.empty(victim);
-        } finally {
-            queue.unlock();
-        }
-        try {
             observer.changed(
                     victim.key, value, null, weighed ? victim.weight() : StoreObserver.UNWEIGHED, Cause.EVICTION);
+            return true;
         } finally {
-            entries.table.remove(victim);
+            if (victim != null) {
+                entries.release(victim);
+            }
         }
-        return true;
     }
 
     /**
      * Catches up in the background on what no writer is there to do: an excess that was left because every entry was
-     * held, and the queue of a large cache, which reads outdate without evicting.
+     * held, and the policy's preparations, which reads outdate without evicting.
      */
     void tick() {
-        if ((isOver(maxEntries) || isLargeAndNearlyFull()) && catchingUp.compareAndSet(false, true)) {
-            Background.execute(this::catchUp);
-        } else if (!hasLessRoomThanOneIn(4)) {
-            // The queue would keep the keys of entries that have gone, and be useless by the time it is needed.
-            queue.clearUnlessInUse();
+        policy.tick(!hasLessRoomThanOneIn(4));
+        if (!catchingUp && (isOver(maxEntries) || needsPreparing(false))) {
+            catchingUp = true;
+            try {
+                // Not on a computing thread, because an expiry may run listeners.
+                Background.execute(this::catchUp);
+            } catch (Error refused) {
+                catchingUp = false;
+                throw refused;
+            }
         }
     }
 
     private void catchUp() {
         try {
-            keepWithinBounds();
-            for (int step = 1; isLargeAndNearlyFull() && queue.prepare(); step++) {
+            keepWithinBounds(null);
+            for (int step = 1; needsPreparing(false) && policy.prepare(); step++) {
                 if (step % STEPS_BETWEEN_BREATHERS == 0) {
                     LockSupport.parkNanos(BREATHER_NANOS);
                 }
             }
         } finally {
-            catchingUp.set(false);
+            catchingUp = false;
         }
     }
 

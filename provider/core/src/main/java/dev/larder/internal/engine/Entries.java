@@ -1,104 +1,86 @@
 package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Clock;
+import dev.larder.internal.concurrent.SpinLock;
+import dev.larder.internal.concurrent.Waits;
+import dev.larder.internal.engine.eviction.AdaptivePolicy;
+import dev.larder.internal.engine.eviction.LruPolicy;
+import dev.larder.internal.engine.eviction.Policy;
+import dev.larder.internal.engine.expiry.DeadlineIndex;
+import dev.larder.internal.engine.expiry.Deadlines;
+import dev.larder.internal.engine.expiry.Leases;
+import dev.larder.internal.engine.table.Node;
+import dev.larder.internal.engine.table.NodeScan;
+import dev.larder.internal.engine.table.Occupancy;
+import dev.larder.internal.engine.table.Table;
+import dev.larder.internal.engine.table.WriteStamps;
+import dev.larder.internal.footprint.Sizes;
 import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.StoreObserver;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The structures that hold a store's entries, and the changes that keep them in step. */
 final class Entries {
-    /** With the system's clock a read leaves a deadline alone that would move by less, to spare hot entries a write. */
-    private static final long SLIDE_STEP_NANOS = 500_000;
-
     final Table table;
     final Clock clock;
-    final Recency recency = new Recency();
     final WriteStamps stamps = new WriteStamps();
     final Occupancy occupancy = new Occupancy();
+    final Policy policy;
     final Leases leases;
-    final EvictionQueue queue;
-    final DeadlineIndex deadlines;
+    final DeadlineIndex index;
+    final Deadlines deadlines;
 
     /** Whether a read may move a deadline. */
     final boolean renews;
 
-    final long refreshAfter;
-
-    private final long atMost;
-    private final Lifetimes lifetimes;
+    final @Nullable Journal journal;
+    final boolean reportsClears;
     private final StoreObserver observer;
-    private final boolean reportsClears;
     private volatile boolean closed;
-
-    /** The lives that entries with a timeout of their own are renewed by. */
-    private final Map<Node, Long> timeouts = new ConcurrentHashMap<>();
 
     Entries(Limits limits, Clock clock, Lifetimes lifetimes, StoreObserver observer) {
         this.observer = observer;
-        reportsClears = observer.hearsClears();
-        atMost = lifetimes.atMost();
-        refreshAfter = lifetimes.refreshAfter();
         this.clock = clock;
-        this.lifetimes = lifetimes;
-        renews = !lifetimes.isFixed() || lifetimes.onAccess() != Lifetimes.UNCHANGED;
-        table = new Table(limits.maxEntries(), renews || refreshAfter != Lifetimes.FOREVER, limits.weighed());
+        journal = observer instanceof Journal kept ? kept : null;
+        reportsClears = observer.hearsClears();
+        renews = Deadlines.areRenewed(lifetimes);
+        // The adaptive policy compares the entries of one scan, which have to be unrelated.
+        table = new Table(
+                renews || lifetimes.refreshAfter() != Lifetimes.FOREVER, limits.weighed(), !limits.adaptive());
+        policy = limits.adaptive() ? new AdaptivePolicy(table, occupancy) : new LruPolicy(table, occupancy);
         leases = new Leases(table);
-        queue = new EvictionQueue(table, recency, occupancy);
-        deadlines = new DeadlineIndex(table, leases);
+        index = new DeadlineIndex(table, leases);
+        deadlines = new Deadlines(lifetimes, clock, index, journal);
     }
 
     /** Takes the value, with its lease and timeout, out of a held node and out of the count. */
     @Nullable
     Object empty(Node node) {
         Object value = node.heldValue();
-        if (node.heldHas(Node.LEASED | Node.OWN_TIMEOUT)) {
-            dropLeaseAndTimeout(node);
-        }
+        uncount(node);
         if (value != null) {
-            // Uncounted first, so that a writer in need of room never finds a count with no entry behind it.
-            if (node.heldDeadline() != Node.UNANNOUNCED) {
-                occupancy.add(-1, -node.weight());
-            }
             node.value = null;
         }
         return value;
     }
 
-    /** Drops every entry whose node is free, adds the other nodes to the list, and tells how many it dropped. */
-    long clearPlain(List<Node> held) {
-        long[] entriesAndBytes = new long[2];
-        List<Node> left = new ArrayList<>();
-        for (int index = 0; index < table.segmentCount(); index++) {
-            table.removeIf(index, node -> {
-                if (reportsClears || !node.tryRetirePlain()) {
-                    left.add(node);
-                    return false;
-                }
-                if (node.heldValue() != null && node.heldDeadline() != Node.UNANNOUNCED) {
-                    entriesAndBytes[0]++;
-                    entriesAndBytes[1] += node.weight();
-                }
-                node.forgetValue();
-                return true;
-            });
+    /** This comes before the value goes, so that a writer in need of room never finds a count with no entry behind it. */
+    void uncount(Node node) {
+        dropLeaseAndTimeout(node);
+        if (node.isCounted()) {
+            occupancy.add(-1, -node.weight());
         }
-        occupancy.add(-entriesAndBytes[0], -entriesAndBytes[1]);
-        long dropped = entriesAndBytes[0];
-        for (Node node : left) {
-            if (!node.tryHold(Node.ENGINE)) {
-                held.add(node);
-            } else if (clearHeld(node)) {
-                dropped++;
-            }
+    }
+
+    /** As {@link #empty}, for a value that is removed or has expired, and whose key may soon be back. */
+    @Nullable
+    Object remove(Node node) {
+        if (node.heldValue() != null) {
+            policy.onRemove(node);
         }
-        queue.clear();
-        table.resizer.finish();
-        return dropped;
+        return empty(node);
     }
 
     /** Empties and releases a held node, and tells whether it had a value. */
@@ -114,35 +96,83 @@ final class Entries {
         }
     }
 
-    void close() {
+    void resetPolicy() {
+        SpinLock lock = policy.lock();
+        lock.lock();
+        try {
+            policy.reset();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** From now on a value is cleared when its node is released. */
+    void noteClosing() {
         closed = true;
-        clearPlain(new ArrayList<>());
     }
 
     void dropLeaseAndTimeout(Node node) {
-        if (node.has(Node.LEASED)) {
+        if (node.heldHas(Node.LEASED)) {
             leases.end(node);
         }
-        if (node.has(Node.OWN_TIMEOUT)) {
-            node.setFlag(Node.OWN_TIMEOUT, false);
-            timeouts.remove(node);
+        if (node.heldHas(Node.OWN_TIMEOUT)) {
+            deadlines.dropOwnTimeout(node);
         }
     }
 
-    /** Replaces a held node by one with room for a deadline, which the caller then holds. */
-    Node withRoomForDeadline(Node node) {
-        Node copy = node.timedCopy();
-        leases.share(node, copy);
-        table.replace(node, copy);
-        leases.forget(node);
-        return copy;
+    /** The held node if it has room for the deadline and the weight, or else a copy that has, which takes its place. */
+    Node withRoomFor(Node node, long deadline, long weight) {
+        return (deadline == Node.NO_DEADLINE || node.hasRoomForDeadline()) && (weight == 0 || node.hasRoomForWeight())
+                ? node
+                : replace(node, node.copyWithRoom(deadline != Node.NO_DEADLINE, weight != 0));
     }
 
-    void setOwnTimeout(Node node, long life) {
-        if (renews) {
-            timeouts.put(node, life);
+    private Node replace(Node node, Node copy) {
+        Node unused = copy;
+        try {
+            leases.share(node, copy);
+            deadlines.share(node, copy);
+            table.replace(node, copy);
+            unused = node;
+            return copy;
+        } finally {
+            leases.forget(unused);
+            deadlines.forget(unused);
         }
-        node.setFlag(Node.OWN_TIMEOUT, true);
+    }
+
+    /** Holds a node, or the copy that its holder puts in its place; null if the key has none any more. */
+    @Nullable
+    Node holdOrSuccessor(Node found) {
+        Node node = found;
+        while (node != null && !node.hold(Waits.currentThread(), Waits.UNLIMITED)) {
+            node = table.find(found.key);
+        }
+        return node;
+    }
+
+    /** Gives an estimated weight to each entry of a store that has had no use for weights. */
+    void weighAll() {
+        table.startWeighing();
+        NodeScan scan = new NodeScan(table);
+        for (Node found; (found = scan.nextNode()) != null; ) {
+            Node node = holdOrSuccessor(found);
+            try {
+                if (node != null && node.isCounted() && node.weight() == 0) {
+                    long weight = Sizes.ofEntry(node.key, Objects.requireNonNull(node.heldValue()));
+                    node = withRoomFor(node, Node.NO_DEADLINE, weight);
+                    node.setWeight(weight);
+                    occupancy.add(0, weight);
+                    leases.pinned.add(0, node.heldHas(Node.LEASED) ? weight : 0);
+                }
+            } finally {
+                if (node != null) {
+                    release(node);
+                }
+            }
+        }
+        // It may have queued nodes that are now replaced.
+        resetPolicy();
     }
 
     /** Releases a held node, and removes it if nothing is left in it. */
@@ -156,38 +186,5 @@ final class Entries {
                 clearHeld(node);
             }
         }
-    }
-
-    /** The deadline of an entry with this stamp that is to live so long from now. */
-    long deadline(long stamp, long now, long ttl) {
-        long deadline = ttl == Lifetimes.FOREVER ? Node.NO_DEADLINE : Clock.plus(now, ttl);
-        return atMost == Lifetimes.FOREVER ? deadline : Math.min(deadline, Clock.plus(WriteStamps.time(stamp), atMost));
-    }
-
-    /**
-     * Applies a read to a deadline that had not passed at the given time.
-     *
-     * @return false if the entry's expiry was decided meanwhile
-     */
-    boolean renew(Node node, long deadline, long now) {
-        long life = lifetimes.onAccess();
-        if (life == Lifetimes.UNCHANGED) {
-            return true;
-        }
-        if (node.has(Node.OWN_TIMEOUT)) {
-            life = timeouts.getOrDefault(node, life);
-        }
-        long renewed = atMost == Lifetimes.FOREVER ? Clock.plus(now, life) : deadline(node.stableStamp(), now, life);
-        long step = clock.isCustom() ? 0 : Math.min(SLIDE_STEP_NANOS, life >> 10);
-        if (renewed >= deadline && renewed - deadline <= step) {
-            return true;
-        }
-        if (!node.moveDeadline(deadline, renewed)) {
-            return node.deadline() > Node.EXPIRED;
-        }
-        if (renewed < deadline) {
-            deadlines.note(node, renewed);
-        }
-        return true;
     }
 }

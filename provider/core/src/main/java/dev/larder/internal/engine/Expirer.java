@@ -4,8 +4,14 @@ import dev.larder.internal.concurrent.Background;
 import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.concurrent.SpinLock;
 import dev.larder.internal.concurrent.Waits;
+import dev.larder.internal.engine.expiry.DeadlineIndex;
+import dev.larder.internal.engine.expiry.Leases;
+import dev.larder.internal.engine.table.Node;
+import dev.larder.internal.engine.table.Occupancy;
+import dev.larder.internal.engine.table.Table;
 import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.StoreObserver;
+import dev.larder.internal.support.StackHeadroom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,16 +36,19 @@ final class Expirer {
     /** Away from where the background starts, so that the two do not compete for one segment. */
     private static final long WRITERS_START = Table.END / 4 * 3;
 
+    /** The lagging clock is behind by more only just after the whole process was paused. */
+    private static final long MOST_LAG_NANOS = 1_000_000_000;
+
     private static final int SEARCH_ROUNDS = 8;
     private static final int MOST_SWEEPERS = 64;
-    private static final int MOST_UNANNOUNCED = 1024;
-    private static final long MOST_UNANNOUNCED_BYTES = Runtime.getRuntime().maxMemory() / 64;
+    private static final int MOST_UNREPORTED = 1024;
+    private static final long MOST_UNREPORTED_BYTES = Runtime.getRuntime().maxMemory() / 64;
     private static final long CLOSE_PATIENCE_NANOS = 1_000_000_000;
 
     private final Entries entries;
     private final DeadlineIndex deadlines;
     private final StoreObserver observer;
-    private final Queue<Unannounced> unannounced = new ConcurrentLinkedQueue<>();
+    private final Queue<Unreported> unreported = new ConcurrentLinkedQueue<>();
     private final Occupancy backlog = new Occupancy();
     private final Set<Thread> sweeping = ConcurrentHashMap.newKeySet();
 
@@ -56,12 +65,12 @@ final class Expirer {
     private long resumeAt = WRITERS_START;
     private boolean progressed;
 
-    private record Unannounced(Node node, long weight) {}
+    private record Unreported(Node node, long weight) {}
 
     Expirer(Entries entries, StoreObserver observer) {
         this.entries = entries;
         this.observer = observer;
-        deadlines = entries.deadlines;
+        deadlines = entries.index;
     }
 
     void setSynchronousListeners(boolean any) {
@@ -82,7 +91,7 @@ final class Expirer {
     private Object takeExpired(Node node) {
         expiriesBegun.incrementAndGet();
         try {
-            return Objects.requireNonNull(entries.empty(node));
+            return Objects.requireNonNull(entries.remove(node));
         } finally {
             expiriesEnded.incrementAndGet();
         }
@@ -96,8 +105,8 @@ final class Expirer {
                 return false;
             }
             entries.leases.end(node);
-            entries.queue.restore(node);
             deadlines.note(node, entries.leases.dueTime(node));
+            entries.policy.onLeaseLapse(node);
         }
         while (true) {
             long deadline = node.deadline();
@@ -108,6 +117,12 @@ final class Expirer {
                 return true;
             }
         }
+    }
+
+    /** Spares most evictions the exact clock. */
+    boolean mayHaveDue() {
+        long earliest = deadlines.earliest();
+        return earliest != Node.NO_DEADLINE && earliest <= Clock.plus(entries.clock.lagging(), MOST_LAG_NANOS);
     }
 
     /**
@@ -150,21 +165,16 @@ final class Expirer {
 
     /** Visits the blocks from a position on that may be due by the horizon, and returns where it stopped. */
     private long sweep(long from, long now, long horizon, BooleanSupplier goOn, boolean background) {
-        Table table = entries.table;
         List<Node> due = new ArrayList<>();
-        for (int index = table.segmentIndex((int) from); index < table.segmentCount(); index++) {
-            if (table.segment(index).due > horizon) {
-                continue;
+        long position = from;
+        while ((position = deadlines.nextDue(position, horizon)) != Table.END) {
+            if (!goOn.getAsBoolean()) {
+                return position;
             }
-            long position = Math.max(from, table.positionOf(index, 0, 1));
-            while ((position = deadlines.nextDue(index, position, horizon)) != Table.END) {
-                if (!goOn.getAsBoolean()) {
-                    return position;
-                }
-                position = sweepBlock(position, now, due, background);
-            }
-            deadlines.refreshSegment(index);
+            position = sweepBlock(position, now, due, background);
         }
+        // The segments that it was taken from may have been replaced.
+        deadlines.refreshEarliest();
         return Table.END;
     }
 
@@ -196,8 +206,9 @@ final class Expirer {
             if (!background && synchronousListeners && leaveToBackground(node)) {
                 return;
             }
+            int thread = Waits.currentThread();
             Object value = takeExpired(node);
-            node.passTo(Waits.currentThread());
+            node.passTo(thread);
             report(node, value);
         } finally {
             entries.release(node);
@@ -223,40 +234,50 @@ final class Expirer {
     }
 
     private boolean leaveToBackground(Node node) {
-        if (node.deadline() == Node.UNANNOUNCED) {
+        if (node.deadline() == Node.UNREPORTED) {
             return true;
         }
-        if (!backlog.tryAdd(1, node.weight(), MOST_UNANNOUNCED, MOST_UNANNOUNCED_BYTES)) {
+        if (backlog.exceeds(MOST_UNREPORTED - 1, MOST_UNREPORTED_BYTES - node.weight())) {
             return false;
         }
+        unreported.add(new Unreported(node, node.weight()));
+        backlog.add(1, node.weight());
         expiriesBegun.incrementAndGet();
         entries.occupancy.add(-1, -node.weight());
         expiriesEnded.incrementAndGet();
-        node.setDeadline(Node.UNANNOUNCED);
-        unannounced.add(new Unannounced(node, node.weight()));
+        node.setDeadline(Node.UNREPORTED);
         if (sweepers.compareAndSet(0, 1)) {
-            Background.execute(this::runSweeper);
+            startCountedSweeper();
         }
         return true;
+    }
+
+    private void startCountedSweeper() {
+        try {
+            Background.execute(this::runSweeper);
+        } catch (Error refused) {
+            sweepers.decrementAndGet();
+            throw refused;
+        }
     }
 
     /** Starts a sweeper if there is work, and one more whenever all of them are stuck in listeners. */
     void tick() {
         long earliest = deadlines.earliest();
-        boolean work = !unannounced.isEmpty()
+        boolean work = !unreported.isEmpty()
                 || (earliest != Node.NO_DEADLINE
                         && (entries.clock.isCustom() || entries.clock.exact() + LOOK_AHEAD_NANOS >= earliest));
         int running = sweepers.get();
         if (work && (running == 0 || !progressed) && running < MOST_SWEEPERS) {
             sweepers.incrementAndGet();
-            Background.execute(this::runSweeper);
+            startCountedSweeper();
         }
         progressed = false;
     }
 
     private void runSweeper() {
-        sweeping.add(Thread.currentThread());
         try {
+            sweeping.add(Thread.currentThread());
             if (!closed) {
                 expireAllDue();
             }
@@ -268,8 +289,9 @@ final class Expirer {
 
     /** Expires what is due and not held, and runs the listeners on this thread. */
     void expireAllDue() {
+        StackHeadroom.ensure();
         long now = entries.clock.exact();
-        for (Unannounced next; !closed && (next = unannounced.poll()) != null; progressed = true) {
+        for (Unreported next; !closed && (next = unreported.poll()) != null; progressed = true) {
             backlog.add(-1, -next.weight());
             expire(next.node(), now, true);
         }
@@ -279,7 +301,7 @@ final class Expirer {
     /** Gives events that are being sent a moment to arrive, because their listeners are about to be closed. */
     void close() {
         closed = true;
-        unannounced.clear();
+        unreported.clear();
         if (!sweeping.isEmpty() && !sweeping.contains(Thread.currentThread())) {
             Waits.awaitQuietly(this, sweeping::isEmpty, CLOSE_PATIENCE_NANOS);
         }

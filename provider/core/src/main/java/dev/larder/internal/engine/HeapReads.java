@@ -3,10 +3,16 @@ package dev.larder.internal.engine;
 import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.concurrent.SpinLock;
 import dev.larder.internal.concurrent.Waits;
+import dev.larder.internal.engine.eviction.Policy;
+import dev.larder.internal.engine.expiry.Leases;
+import dev.larder.internal.engine.table.Node;
+import dev.larder.internal.engine.table.Table;
+import dev.larder.internal.engine.table.WriteStamps;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.Store;
 import dev.larder.internal.store.Touch;
+import dev.larder.internal.support.StackHeadroom;
 import org.jspecify.annotations.Nullable;
 
 /** Reads, which take no lock and allocate nothing unless they meet an entry whose deadline has passed. */
@@ -14,26 +20,26 @@ final class HeapReads {
     private final Entries entries;
     private final Table table;
     private final Clock clock;
-    private final Recency recency;
+    private final Policy policy;
     private final boolean renews;
     private final long refreshAfter;
     private final Expirer expirer;
 
-    HeapReads(Entries entries, Expirer expirer) {
+    HeapReads(Entries entries, Expirer expirer, long refreshAfter) {
         this.entries = entries;
         this.expirer = expirer;
         table = entries.table;
         clock = entries.clock;
-        recency = entries.recency;
+        policy = entries.policy;
         renews = entries.renews;
-        refreshAfter = entries.refreshAfter;
+        this.refreshAfter = refreshAfter;
     }
 
     @Nullable
     Object read(Object key) {
         // Every instruction counts here: with few enough, the processor overlaps the cache misses of successive reads.
         Table at = table;
-        Node node = at.find(key, Table.hash(key));
+        Node node = at.find(key);
         if (node == null) {
             return null;
         }
@@ -52,17 +58,17 @@ final class HeapReads {
                 return readSlowly(node, Touch.ACCESS, refreshAfter, Snapshot.ANY_VERSION);
             }
         }
-        recency.use(node);
+        policy.onUse(node);
         return value;
     }
 
     private boolean touchIfLive(Node node, long deadline, long now) {
-        return now < deadline && (!renews || entries.renew(node, deadline, now));
+        return now < deadline && (!renews || entries.deadlines.renew(node, deadline, now));
     }
 
     @Nullable
     Object read(Object key, Touch touch, long maxAge, long leastVersion) {
-        Node node = table.find(key, Table.hash(key));
+        Node node = table.find(key);
         if (node == null) {
             return null;
         }
@@ -80,7 +86,7 @@ final class HeapReads {
             return readSlowly(node, touch, maxAge, leastVersion);
         }
         if (touch != Touch.NONE) {
-            recency.use(node);
+            policy.onUse(node);
         }
         return value;
     }
@@ -94,15 +100,19 @@ final class HeapReads {
 
     @Nullable
     Snapshot snapshot(Object key, Touch touch) {
-        Node node = table.find(key, Table.hash(key));
+        Node node = table.find(key);
         Snapshot entry = node == null ? null : snapshot(node);
         return node == null || entry == null ? null : touch(node, entry, touch);
     }
 
     Store.KeyState probe(Object key, Touch touch) {
-        Node node = table.find(key, Table.hash(key));
+        int hash = table.hash(key);
+        Node node = table.find(key, hash);
         if (node == null) {
-            return Store.KeyState.VACANT;
+            Node detached = table.findDetached(key, hash);
+            return detached != null && detached.holder() == Waits.currentThread()
+                    ? Store.KeyState.HELD_BY_CALLER
+                    : Store.KeyState.VACANT;
         }
         if (node.holder() == Waits.currentThread()) {
             return Store.KeyState.HELD_BY_CALLER;
@@ -112,7 +122,7 @@ final class HeapReads {
             return Store.KeyState.UNKNOWN;
         }
         if (touch != Touch.NONE) {
-            recency.use(node);
+            policy.onUse(node);
         }
         return Store.KeyState.PRESENT;
     }
@@ -121,7 +131,7 @@ final class HeapReads {
     @Nullable
     Snapshot visit(Node scanned, Touch touch) {
         // A node that has been replaced keeps a value that may be long outdated.
-        Node node = scanned.isGone() ? table.find(scanned.key, Table.hash(scanned.key)) : scanned;
+        Node node = scanned.isGone() ? table.find(scanned.key) : scanned;
         if (node == null) {
             return null;
         }
@@ -160,7 +170,7 @@ final class HeapReads {
 
     private Snapshot touch(Node node, Snapshot entry, Touch touch) {
         if (touch != Touch.NONE) {
-            recency.use(node);
+            policy.onUse(node);
         }
         return touch == Touch.ACCESS ? renew(node, entry) : entry;
     }
@@ -173,7 +183,7 @@ final class HeapReads {
         long now = WriteStamps.time(entry.version()) + entry.age();
         long deadline = node.deadline();
         if (now < deadline) {
-            entries.renew(node, deadline, now);
+            entries.deadlines.renew(node, deadline, now);
         }
         return new Snapshot(entry.value(), entry.version(), entry.age(), timeLeft(node.deadline(), now));
     }
@@ -207,6 +217,7 @@ final class HeapReads {
      * turn depends on this thread.
      */
     private boolean expire(Node node, long now) {
+        StackHeadroom.ensure();
         if (!node.holdUnlessNeeded(Waits.currentThread())) {
             return false;
         }

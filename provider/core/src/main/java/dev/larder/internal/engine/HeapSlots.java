@@ -3,6 +3,9 @@ package dev.larder.internal.engine;
 import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.concurrent.KeySubject;
 import dev.larder.internal.concurrent.Waits;
+import dev.larder.internal.engine.expiry.Leases;
+import dev.larder.internal.engine.table.Node;
+import dev.larder.internal.engine.table.Table;
 import dev.larder.internal.store.Cause;
 import dev.larder.internal.store.Copier;
 import dev.larder.internal.store.Lifetimes;
@@ -11,6 +14,7 @@ import dev.larder.internal.store.Store;
 import dev.larder.internal.store.StoreObserver;
 import dev.larder.internal.store.Ticket;
 import dev.larder.internal.store.Touch;
+import dev.larder.internal.support.StackHeadroom;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +38,7 @@ abstract class HeapSlots extends Store {
     final Table table;
     final Expirer expirer;
     final Capacity capacity;
+    final Clearing clearing;
     final StoreObserver observer;
     private final Copier copier;
     private final Lifetimes lifetimes;
@@ -61,6 +66,7 @@ abstract class HeapSlots extends Store {
         table = entries.table;
         expirer = new Expirer(entries, observer);
         capacity = new Capacity(cacheName, limits, entries, expirer, observer);
+        clearing = new Clearing(entries);
         claims = limits.evicts() ? null : new ConcurrentHashMap<>();
     }
 
@@ -71,7 +77,7 @@ abstract class HeapSlots extends Store {
 
     @Override
     public final Slot hold(Object key) {
-        int hash = Table.hash(key);
+        int hash = table.hash(key);
         int thread = Waits.currentThread();
         Node node = table.find(key, hash);
         return node != null && node.tryHold(thread)
@@ -81,11 +87,11 @@ abstract class HeapSlots extends Store {
 
     @Override
     public final @Nullable Slot tryHold(Object key) {
-        int hash = Table.hash(key);
+        int hash = table.hash(key);
         int thread = Waits.currentThread();
         Node node = table.find(key, hash);
         if (node == null) {
-            return table.add(copier.copy(key), hash, thread);
+            return clearing.free(key, hash, thread, 0) ? add(key, hash, thread) : null;
         }
         return node.tryHold(thread) ? node : null;
     }
@@ -100,7 +106,10 @@ abstract class HeapSlots extends Store {
         int nodesGone = 0;
         for (Node node = found; ; node = table.find(key, hash)) {
             if (node == null) {
-                Node added = table.add(copier.copy(key), hash, thread);
+                if (!clearing.free(key, hash, thread, patience)) {
+                    return null;
+                }
+                Node added = add(key, hash, thread);
                 if (added != null) {
                     return added;
                 }
@@ -114,13 +123,18 @@ abstract class HeapSlots extends Store {
         }
     }
 
+    private @Nullable Node add(Object key, int hash, int thread) {
+        clearing.help();
+        return table.add(copier.copy(key), hash, thread);
+    }
+
     /** A key without a value loses its node at each release, which wakes all its waiters. So a crowd of them queues. */
     private @Nullable Node holdInTurn(Object key, int hash, int thread) {
         @Nullable Node[] held = new Node[1];
         Waits.inTurn(
                 new KeySubject(this, hash, key),
                 () -> {
-                    Node node = table.find(key, hash);
+                    Node node = table.findLock(key, hash);
                     return node == null ? Waits.NOBODY : node.holder();
                 },
                 () -> held[0] = holdNode(key, hash, table.find(key, hash), thread, Waits.UNLIMITED, false));
@@ -134,7 +148,7 @@ abstract class HeapSlots extends Store {
     @Override
     public final List<Slot> holdAll(List<?> keys) {
         long[] order = new long[keys.size()];
-        Arrays.setAll(order, i -> (long) Table.hash(keys.get(i)) << Integer.SIZE | i);
+        Arrays.setAll(order, i -> (long) table.hash(keys.get(i)) << Integer.SIZE | i);
         Arrays.sort(order);
         @Nullable Node[] nodes = new Node[order.length];
         int contended = order.length == 0 ? -1 : (int) order[0];
@@ -183,10 +197,10 @@ abstract class HeapSlots extends Store {
         }
     }
 
-    /** The slot's node, or the copy that took its place when it first needed room for a deadline. */
+    /** The slot's node, or the copy that took its place when it first needed room for a deadline or a weight. */
     private Node nodeOf(Slot slot) {
         Node node = slot instanceof Node own ? own : ((Member) slot).node;
-        return node.heldIsGone() ? Objects.requireNonNull(table.find(node.key, Table.hash(node.key))) : node;
+        return node.heldIsGone() ? Objects.requireNonNull(table.findLock(node.key, table.hash(node.key))) : node;
     }
 
     private Node look(Slot slot) {
@@ -245,9 +259,16 @@ abstract class HeapSlots extends Store {
         dropClaim(node);
         boolean absent = node.heldValue() == null;
         long growth = Math.max(0, weight - (absent ? 0 : node.weight()));
-        if (absent || growth > 0) {
+        // The budget weighs nothing, and any new value may be larger than the old.
+        if (absent || growth > 0 || capacity.isBudgeted()) {
             capacity.claim(absent ? 1 : 0, growth);
-            claims.put(node, growth);
+            try {
+                claims.put(node, growth);
+            } catch (Error failure) {
+                claims.remove(node);
+                entries.occupancy.add(absent ? -1 : 0, -growth);
+                throw failure;
+            }
         }
     }
 
@@ -285,9 +306,29 @@ abstract class HeapSlots extends Store {
         long stamp = ticket != Ticket.NONE
                 ? ticket
                 : entries.stamps.after(node.heldStamp(), now != CLOCK_NOT_READ ? now : entries.clock.lagging());
-        long deadline = ttl == Lifetimes.UNCHANGED ? node.heldDeadline() : entries.deadline(stamp, now, ttl);
-        write(node, value, weight, stamp, deadline, ownTimeout ? ttl : Lifetimes.UNCHANGED);
+        long deadline = ttl == Lifetimes.UNCHANGED ? node.heldDeadline() : entries.deadlines.after(stamp, now, ttl);
+        long timeout = ownTimeout ? ttl : Lifetimes.UNCHANGED;
+        if (entries.journal != null) {
+            entries.journal.beforeWrite(node.key, old, value, stamp, deadline, timeout);
+        }
+        write(node, value, weight, stamp, deadline, timeout);
         observer.changed(node.key, old, value, StoreObserver.UNWEIGHED, cause);
+    }
+
+    /** Puts back an entry that a {@link Journal} has kept, and evicts if the store is then too large. */
+    public final void restore(Object key, Object value, long weight, long version, long deadline, long ownTimeout) {
+        StackHeadroom.ensure();
+        Node node = (Node) hold(key);
+        try {
+            Object old = node.heldValue();
+            long oldWeight = node.weight();
+            write(node, value, weight, version, deadline, ownTimeout);
+            if (old != null) {
+                observer.changed(key, old, null, oldWeight, Cause.EVICTION);
+            }
+        } finally {
+            release(node);
+        }
     }
 
     private static boolean refusesLoad(Node node, long ticket) {
@@ -311,8 +352,7 @@ abstract class HeapSlots extends Store {
     }
 
     private void write(Node held, Object value, long weight, long stamp, long deadline, long ownTimeout) {
-        Long claimed = claims == null ? null : claims.remove(held);
-        Node node = withRoomFor(deadline, held);
+        Node node = entries.withRoomFor(held, deadline, weight);
         boolean created = node.heldValue() == null;
         long oldDeadline = node.heldDeadline();
         boolean indexed = !created && deadline >= oldDeadline;
@@ -321,32 +361,34 @@ abstract class HeapSlots extends Store {
             entries.dropLeaseAndTimeout(node);
         }
         if (ownTimeout != Lifetimes.UNCHANGED) {
-            entries.setOwnTimeout(node, ownTimeout);
+            entries.deadlines.setOwnTimeout(node, ownTimeout);
         }
-        long growth = weight - (created ? 0 : node.weight());
-        if (created || growth != 0) {
-            node.setWeight(weight);
-            if (created) {
-                entries.recency.inserted(entries.occupancy);
-            }
-            entries.occupancy.add(created && claimed == null ? 1 : 0, claimed == null ? growth : growth - claimed);
-            node.setUntilRelease(Node.RESIZED);
-        } else if (capacity.isBudgeted()) {
-            node.setUntilRelease(Node.RESIZED);
+        if (created) {
+            entries.policy.onInsert(node);
+        } else {
+            entries.policy.onUse(node);
         }
-        entries.recency.use(node);
+        // Nothing from here on allocates or calls a key.
+        count(node, created, weight, claims == null ? null : claims.remove(held));
         if (deadline == oldDeadline) {
             node.write(value, stamp);
         } else {
             node.write(value, stamp, deadline);
         }
         if (!indexed && deadline != Node.NO_DEADLINE) {
-            entries.deadlines.note(node, deadline);
+            entries.index.note(node, deadline);
         }
     }
 
-    private Node withRoomFor(long deadline, Node node) {
-        return deadline == Node.NO_DEADLINE || node instanceof TimedNode ? node : entries.withRoomForDeadline(node);
+    private void count(Node node, boolean created, long weight, @Nullable Long claimed) {
+        long growth = weight - (created ? 0 : node.weight());
+        if (created || growth != 0) {
+            node.setWeight(weight);
+            entries.occupancy.add(created && claimed == null ? 1 : 0, claimed == null ? growth : growth - claimed);
+            node.setUntilRelease(Node.RESIZED);
+        } else if (capacity.isBudgeted()) {
+            node.setUntilRelease(Node.RESIZED);
+        }
     }
 
     @Override
@@ -365,21 +407,21 @@ abstract class HeapSlots extends Store {
         if (node.weight() != 0) {
             node.setUntilRelease(Node.RESIZED);
         }
-        return entries.empty(node);
+        return entries.remove(node);
     }
 
     @Override
     public final void keep(Slot slot, Touch touch, @Nullable Cause cause) {
         Node node = look(slot);
         if (touch != Touch.NONE) {
-            entries.recency.use(node);
+            entries.policy.onUse(node);
         }
         if (touch == Touch.ACCESS && entries.renews) {
             long deadline = node.deadline();
             long now = entries.clock.against(deadline);
             // A deadline that passed under a lease stays passed; one that passed during the operation does not.
             if (now < deadline || !node.heldHas(Node.LEASED)) {
-                entries.renew(node, deadline, now);
+                entries.deadlines.renew(node, deadline, now);
             }
         }
         if (cause != null) {
@@ -390,28 +432,31 @@ abstract class HeapSlots extends Store {
     @Override
     public final void setTimeout(Slot slot, long ttl) {
         Node held = look(slot);
-        long deadline = entries.deadline(held.heldStamp(), entries.clock.startOf(ttl), ttl);
-        Node node = withRoomFor(deadline, held);
-        entries.setOwnTimeout(node, ttl);
-        if (node instanceof TimedNode) {
+        long deadline = entries.deadlines.after(held.heldStamp(), entries.clock.startOf(ttl), ttl);
+        Node node = entries.withRoomFor(held, deadline, 0);
+        if (entries.journal != null) {
+            entries.journal.beforeTimeout(Objects.requireNonNull(node.heldValue()), deadline, ttl);
+        }
+        entries.deadlines.setOwnTimeout(node, ttl);
+        if (node.hasRoomForDeadline()) {
             node.setDeadline(deadline);
         }
-        entries.deadlines.note(node, deadline);
-        entries.recency.use(node);
+        entries.index.note(node, deadline);
+        entries.policy.onUse(node);
     }
 
     @Override
     public final long setLease(Slot slot, long length) {
         Node node = look(slot);
-        entries.recency.use(node);
+        entries.policy.onUse(node);
         if (length > 0) {
             long end = Clock.plus(entries.clock.startOf(length), length);
             long token = entries.leases.begin(node, end);
-            entries.deadlines.note(node, end);
+            entries.index.note(node, end);
             return token;
         }
         entries.leases.end(node);
-        entries.deadlines.note(node, entries.leases.dueTime(node));
+        entries.index.note(node, entries.leases.dueTime(node));
         // Writers may have found nothing to evict while the lease ran.
         node.setUntilRelease(Node.RESIZED);
         if (node.heldDeadline() != Node.NO_DEADLINE) {
@@ -430,7 +475,7 @@ abstract class HeapSlots extends Store {
             entries.release(node);
         }
         if (slot instanceof Member member ? member.stillHeld.decrementAndGet() == 0 : resized) {
-            capacity.resized();
+            capacity.resized(node);
         }
     }
 }

@@ -2,11 +2,13 @@ package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Background;
 import dev.larder.internal.concurrent.Clock;
-import dev.larder.internal.concurrent.Waits;
+import dev.larder.internal.engine.expiry.Leases;
+import dev.larder.internal.engine.table.Node;
+import dev.larder.internal.engine.table.Segment;
+import dev.larder.internal.footprint.Budgeted;
 import dev.larder.internal.footprint.Sizes;
 import dev.larder.internal.store.Copier;
 import dev.larder.internal.store.History;
-import dev.larder.internal.store.InternalKey;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.Space;
@@ -15,22 +17,19 @@ import dev.larder.internal.store.TagTable;
 import dev.larder.internal.store.Ticket;
 import dev.larder.internal.store.Touch;
 import dev.larder.internal.store.Walk;
-import java.util.ArrayList;
+import dev.larder.internal.support.StackHeadroom;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The store that keeps entries in this JVM's heap. */
 public final class HeapStore extends HeapSlots implements Space, Background.Ticking {
-
     private final HeapReads reads;
-    private final boolean weighed;
     private final History history;
 
     public HeapStore(
             String cacheName, Limits limits, Clock clock, Copier copier, Lifetimes lifetimes, StoreObserver observer) {
         super(cacheName, limits, clock, copier, lifetimes, observer);
-        weighed = limits.weighed();
-        reads = new HeapReads(entries, expirer);
+        reads = new HeapReads(entries, expirer, lifetimes.refreshAfter());
         history = new TagTable(() -> entries.stamps.mark(clock));
         Background.startTicking(this);
     }
@@ -57,7 +56,7 @@ public final class HeapStore extends HeapSlots implements Space, Background.Tick
 
     @Override
     public Walk walk(Touch touch) {
-        return new NodeScan.Items(table, reads, touch);
+        return new ItemWalk(table, reads, touch);
     }
 
     /** A ticket is the stamp that the loaded value will carry. */
@@ -65,17 +64,18 @@ public final class HeapStore extends HeapSlots implements Space, Background.Tick
     public Runnable beginLoads(List<? extends Ticket> tickets, Touch touch, long maxAge, long leastVersion) {
         for (int i = 0; i < tickets.size(); i++) {
             Ticket ticket = tickets.get(i);
-            int hash = Table.hash(ticket.key);
+            int hash = table.hash(ticket.key);
             Node node = table.find(ticket.key, hash);
-            ticket.version = nextStamp(table.segmentOf(hash), node == null ? 0 : node.stamp);
+            ticket.version = nextStamp(hash, node == null ? 0 : node.stamp);
             ticket.found = node == null ? null : reads.read(ticket.key, touch, maxAge, leastVersion);
         }
         return () -> {};
     }
 
-    private long nextStamp(Segment segment, long previous) {
+    private long nextStamp(int hash, long previous) {
         long now = entries.clock.lagging();
-        segment.lock();
+        StackHeadroom.ensure();
+        Segment segment = table.lock(hash);
         try {
             segment.lastStamp = entries.stamps.after(Math.max(previous, segment.lastStamp), now);
             return segment.lastStamp;
@@ -86,7 +86,7 @@ public final class HeapStore extends HeapSlots implements Space, Background.Tick
 
     @Override
     public void awaitLeaseEnd(Object key, long nanos) {
-        Node node = table.find(key, Table.hash(key));
+        Node node = table.find(key);
         Leases.Lease lease = node == null ? null : entries.leases.of(node);
         if (lease != null) {
             lease.await(entries.clock, nanos);
@@ -95,27 +95,8 @@ public final class HeapStore extends HeapSlots implements Space, Background.Tick
 
     @Override
     public long clear(boolean items) {
-        List<Node> left = new ArrayList<>();
-        long dropped = items ? entries.clearPlain(left) : 0;
-        for (NodeScan scan = new NodeScan(table); !items && scan.hasNode(); ) {
-            Node node = scan.nextNode();
-            if (!InternalKey.isItem(node.key) || (node.value == null && node.has(Node.LEASED))) {
-                left.add(node);
-            }
-        }
-        for (Node held : left) {
-            Node node = held;
-            // Its holder may put a copy in its place.
-            while (node != null && !node.hold(Waits.currentThread(), Waits.UNLIMITED)) {
-                node = table.find(held.key, Table.hash(held.key));
-            }
-            if (node != null && !items && InternalKey.isItem(node.key) && node.heldValue() != null) {
-                entries.release(node);
-            } else if (node != null && entries.clearHeld(node)) {
-                dropped++;
-            }
-        }
-        capacity.resized();
+        long dropped = clearing.clear(items);
+        capacity.resized(null);
         return dropped;
     }
 
@@ -134,10 +115,17 @@ public final class HeapStore extends HeapSlots implements Space, Background.Tick
         return this;
     }
 
+    /** The store as a budget sees it, for an owner that joins one itself. */
+    public Budgeted budgeted() {
+        return capacity.budgeted();
+    }
+
     @Override
     public Usage usage() {
+        // Writes that raced with a clear are counted rightly only after its sweep.
+        clearing.sweep();
         long count = Math.max(0, entries.occupancy.entries());
-        long bytes = weighed ? entries.occupancy.bytes() : Sizes.ofAll(new NodeSample(entries));
+        long bytes = capacity.isWeighed() ? entries.occupancy.bytes() : Sizes.ofAll(new NodeSample(entries));
         return new Usage(count, bytes, bytes);
     }
 
@@ -149,13 +137,24 @@ public final class HeapStore extends HeapSlots implements Space, Background.Tick
     @Override
     public void cleanUp() {
         expirer.expireAllDue();
-        capacity.resized();
+        clearing.sweep();
+        capacity.resized(null);
+    }
+
+    @Override
+    public void setMaxEntries(long maxEntries) {
+        capacity.setMaxEntries(maxEntries);
+    }
+
+    @Override
+    public void setMaxBytes(long maxBytes) {
+        capacity.setMaxBytes(maxBytes);
     }
 
     @Override
     public void tick() {
-        entries.recency.relax();
-        table.resizer.tick();
+        table.tick();
+        clearing.tick();
         expirer.tick();
         capacity.tick();
     }
@@ -165,6 +164,6 @@ public final class HeapStore extends HeapSlots implements Space, Background.Tick
         Background.stopTicking(this);
         expirer.close();
         capacity.close();
-        entries.close();
+        clearing.close();
     }
 }

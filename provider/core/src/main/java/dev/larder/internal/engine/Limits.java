@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * How much a heap store may hold.
  *
  * @param weighed whether writes carry weights; it must be set if there is a byte bound
+ * @param adaptive whether it evicts by the adaptive policy, and not by strict LRU
  * @param budget the memory that the store shares with others, or null; it counts weights if there are any
  */
 public record Limits(
@@ -14,10 +15,11 @@ public record Limits(
         long maxBytes,
         boolean weighed,
         boolean evicts,
+        boolean adaptive,
         @Nullable MemoryBudget budget) {
     public static final long NONE = Long.MAX_VALUE;
 
     public static Limits ofEntries(long maxEntries) {
-        return new Limits(maxEntries, NONE, false, true, null);
+        return new Limits(maxEntries, NONE, false, true, false, null);
     }
 }

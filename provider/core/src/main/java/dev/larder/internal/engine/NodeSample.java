@@ -1,5 +1,8 @@
 package dev.larder.internal.engine;
 
+import dev.larder.internal.engine.table.Node;
+import dev.larder.internal.engine.table.NodeScan;
+import dev.larder.internal.engine.table.Table;
 import dev.larder.internal.footprint.Sampled;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -41,8 +44,9 @@ class NodeSample implements Sampled {
 
     private Collection<Node> all() {
         List<Node> nodes = new ArrayList<>();
-        for (NodeScan scan = new NodeScan(entries.table); scan.hasNode(); ) {
-            nodes.add(scan.nextNode());
+        NodeScan scan = new NodeScan(entries.table);
+        for (Node node; (node = scan.nextNode()) != null; ) {
+            nodes.add(node);
         }
         return nodes;
     }

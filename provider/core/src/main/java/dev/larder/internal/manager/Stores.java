@@ -1,5 +1,6 @@
 package dev.larder.internal.manager;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.LarderConfiguration;
 import dev.larder.Ticker;
 import dev.larder.internal.concurrent.Clock;
@@ -63,7 +64,8 @@ final class Stores {
         boolean hasWeigher = configuration.getWeigher().isPresent();
         boolean estimated = maxBytes != Limits.NONE && !hasWeigher;
         MemoryBudget shared = budgeted ? budget : estimated && evicts ? MemoryBudget.BACKSTOP_ONLY : null;
-        return new Limits(maxEntries, maxBytes, hasWeigher || estimated, evicts, shared);
+        boolean adaptive = configuration.getEvictionPolicy() == EvictionPolicy.ADAPTIVE;
+        return new Limits(maxEntries, maxBytes, hasWeigher || estimated, evicts, adaptive, shared);
     }
 
     private StoreChoice ofModule(String artifact, String what, String name, LarderConfiguration<?, ?> configuration) {

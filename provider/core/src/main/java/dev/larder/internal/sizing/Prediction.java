@@ -1,7 +1,9 @@
 package dev.larder.internal.sizing;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.SizingAdvice;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Prediction implements SizingAdvice {
     static final double SMALLEST_MULTIPLE = 0.25;
     static final double LARGEST_MULTIPLE = 4;
-    static final Prediction NONE = new Prediction(null, Verdict.NOT_ENOUGH_DATA);
+    static final Prediction NONE = new Prediction(null, Map.of(), Verdict.NOT_ENOUGH_DATA);
 
     private static final double CLEAR_GAIN = 0.05;
     private static final double NEGLIGIBLE_LOSS = 0.01;
@@ -20,9 +22,11 @@ final class Prediction implements SizingAdvice {
     private static final double MANY_REPEATS = 0.4;
 
     private final @Nullable DoubleUnaryOperator curve;
+    private final Map<EvictionPolicy, Double> byPolicy;
     private final Verdict verdict;
 
-    private Prediction(@Nullable DoubleUnaryOperator curve, Verdict verdict) {
+    private Prediction(@Nullable DoubleUnaryOperator curve, Map<EvictionPolicy, Double> byPolicy, Verdict verdict) {
+        this.byPolicy = byPolicy;
         this.curve = curve;
         this.verdict = verdict;
     }
@@ -35,18 +39,32 @@ final class Prediction implements SizingAdvice {
      * capacity, so that a smaller cache loses its part of them.
      */
     static Prediction of(
-            ReuseHistogram histogram, long capacity, Expectation expectation, double realHitRate, double repeatShare) {
+            EvictionPolicy policy,
+            ReuseHistogram histogram,
+            long capacity,
+            Expectation expectation,
+            double realHitRate,
+            double repeatShare) {
         double expected = expectation.nearest(realHitRate);
         double kept = realHitRate < expected ? realHitRate / expected : 1;
         double extra = Math.max(0, realHitRate - expected);
         double present = expectation.presentHitRate(histogram, capacity, realHitRate);
-        DoubleUnaryOperator curve = times -> {
+        DoubleUnaryOperator lru = times -> {
             double sampled = times == 1 ? present : histogram.hitRateAt(capacity * times);
             double rising = times < 1 ? Math.min(sampled, present) : Math.max(sampled, present);
             return Math.min(1, rising * kept + extra * Math.min(1, times));
         };
+        double own = lru.applyAsDouble(1);
+        AdaptiveCurve adaptive = new AdaptiveCurve(histogram, capacity);
+        boolean strict = policy == EvictionPolicy.LRU;
+        DoubleUnaryOperator curve = strict ? lru : adaptive.through(own);
+        Map<EvictionPolicy, Double> byPolicy = Map.of(
+                EvictionPolicy.LRU,
+                strict ? own : present * kept,
+                EvictionPolicy.ADAPTIVE,
+                strict ? Math.min(1, Math.max(own, adaptive.typical() * kept + extra)) : own);
         double repeatsInReach = histogram.hitRateAt(capacity * LARGEST_MULTIPLE);
-        return new Prediction(curve, judge(curve, repeatsInReach, repeatShare >= MANY_REPEATS));
+        return new Prediction(curve, byPolicy, judge(curve, repeatsInReach, repeatShare >= MANY_REPEATS));
     }
 
     private static Verdict judge(DoubleUnaryOperator curve, double repeatsInReach, boolean manyRepeats) {
@@ -67,6 +85,12 @@ final class Prediction implements SizingAdvice {
             throw new IllegalArgumentException("timesCapacity must be from 0.25 to 4, but is " + timesCapacity);
         }
         return curve == null ? OptionalDouble.empty() : OptionalDouble.of(curve.applyAsDouble(timesCapacity));
+    }
+
+    @Override
+    public OptionalDouble hitRateUnder(EvictionPolicy policy) {
+        Double rate = byPolicy.get(policy);
+        return rate == null ? OptionalDouble.empty() : OptionalDouble.of(rate);
     }
 
     @Override

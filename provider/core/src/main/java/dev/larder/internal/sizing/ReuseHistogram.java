@@ -60,6 +60,17 @@ final class ReuseHistogram {
         return reads > misses ? 1 - misses / reads : 0;
     }
 
+    /** The hit rate at each capacity at which it changes slope, as pairs in rising order from zero. */
+    double[][] curve() {
+        double[][] points = new double[bins.length + 1][];
+        double misses = far;
+        for (int bin = bins.length; bin >= 0; bin--) {
+            misses += bin < bins.length ? bins[bin] : 0;
+            points[bin] = new double[] {(double) startOf(bin), bin > 0 && reads > misses ? 1 - misses / reads : 0};
+        }
+        return points;
+    }
+
     private void growTo(int length) {
         if (bins.length < length) {
             bins = Arrays.copyOf(bins, length);

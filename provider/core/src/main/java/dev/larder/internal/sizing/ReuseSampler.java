@@ -1,7 +1,9 @@
 package dev.larder.internal.sizing;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.SizingAdvice;
 import dev.larder.internal.concurrent.Counter;
+import dev.larder.internal.support.StackHeadroom;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
@@ -11,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Watches the reads of one cache, and predicts its hit rate at other capacities.
  *
  * <p>Under LRU a read hits just if fewer other keys than the capacity were used since its key last was. So one
- * histogram of these distances gives the hit rate at every capacity. Three things make it cheap:
+ * histogram of these distances gives the hit rate at every capacity, and {@link AdaptiveCurve} derives the other
+ * policy's from it. Three things make it cheap:
  *
  * <ul>
  *   <li>{@link KeySample} follows only the keys whose hash is under a threshold, which bounds memory.
@@ -28,6 +31,7 @@ public final class ReuseSampler {
     private static final int BATCH = 2048;
 
     private final LongSupplier capacity;
+    private final EvictionPolicy policy;
     private final LongSupplier clock;
     private final Counter reads = new Counter();
     private final LongAdder missedReads = new LongAdder();
@@ -41,11 +45,16 @@ public final class ReuseSampler {
     private long threshold = KeySample.EVERY_KEY;
 
     /** Takes about how many entries fit now, or 0 if that is unknown. Readers ask it rarely, and it must not block. */
-    public ReuseSampler(LongSupplier capacity) {
-        this(capacity, System::nanoTime);
+    public ReuseSampler(LongSupplier capacity, EvictionPolicy policy) {
+        this(capacity, policy, System::nanoTime);
     }
 
-    ReuseSampler(LongSupplier capacity, LongSupplier clock) {
+    public ReuseSampler(LongSupplier capacity) {
+        this(capacity, EvictionPolicy.LRU);
+    }
+
+    ReuseSampler(LongSupplier capacity, EvictionPolicy policy, LongSupplier clock) {
+        this.policy = policy;
         this.capacity = capacity;
         this.clock = clock;
     }
@@ -75,6 +84,7 @@ public final class ReuseSampler {
     }
 
     private void offer(int key) {
+        StackHeadroom.ensure();
         for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
             if (lock.tryLock()) {
                 try {
@@ -92,6 +102,7 @@ public final class ReuseSampler {
     }
 
     private void wakeIfDue() {
+        StackHeadroom.ensure();
         if (lock.tryLock()) {
             try {
                 Survey current = survey();
@@ -105,7 +116,7 @@ public final class ReuseSampler {
 
     private Survey survey() {
         if (survey == null) {
-            survey = new Survey(capacity, clock, () -> reads.sum() + missedReads.sum(), leftOut);
+            survey = new Survey(capacity, policy, clock, () -> reads.sum() + missedReads.sum(), leftOut);
         }
         return survey;
     }
@@ -123,6 +134,7 @@ public final class ReuseSampler {
         if (entries <= 0 || hits + misses <= 0) {
             return Prediction.NONE;
         }
+        StackHeadroom.ensure();
         lock.lock();
         try {
             return survey == null ? Prediction.NONE : survey.predict(entries, (double) hits / (hits + misses));
@@ -133,6 +145,7 @@ public final class ReuseSampler {
 
     /** Forgets every read. */
     public void clear() {
+        StackHeadroom.ensure();
         lock.lock();
         try {
             survey = null;

@@ -1,5 +1,6 @@
 package dev.larder.internal.sizing;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.SizingAdvice;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
@@ -43,6 +44,7 @@ final class Survey {
     }
 
     private final LongSupplier capacity;
+    private final EvictionPolicy policy;
     private final LongSupplier clock;
     private final LongSupplier reads;
     private final LongAdder leftOut;
@@ -67,12 +69,14 @@ final class Survey {
     private RepeatEstimate repeats = new RepeatEstimate();
     private double earlierRepeatShare;
 
-    Survey(LongSupplier capacity, LongSupplier clock, LongSupplier reads, LongAdder leftOut) {
+    Survey(LongSupplier capacity, EvictionPolicy policy, LongSupplier clock, LongSupplier reads, LongAdder leftOut) {
         this.capacity = capacity;
         this.clock = clock;
         this.reads = reads;
         this.leftOut = leftOut;
-        this.sample = new KeySample(capacity);
+        this.policy = policy;
+        int depth = policy == EvictionPolicy.LRU ? 1 : AdaptiveCurve.DEPTH;
+        this.sample = new KeySample(() -> depth * capacity.getAsLong());
         this.roundStartNanos = clock.getAsLong();
     }
 
@@ -124,7 +128,7 @@ final class Survey {
             expected = expected.plus(unfinished, entries);
         }
         double repeatShare = Math.max(earlierRepeatShare, repeats.share(sample.threshold()));
-        return Prediction.of(histogram, entries, expected, realHitRate, repeatShare);
+        return Prediction.of(policy, histogram, entries, expected, realHitRate, repeatShare);
     }
 
     private boolean windowIsComplete() {

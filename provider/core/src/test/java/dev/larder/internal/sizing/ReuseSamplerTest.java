@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.SizingAdvice;
 import dev.larder.SizingAdvice.Verdict;
 import dev.larder.testing.FakeTicker;
@@ -28,7 +29,7 @@ class ReuseSamplerTest {
 
     private final FakeTicker clock = new FakeTicker();
     private final AtomicLong capacity = new AtomicLong(1000);
-    private final ReuseSampler sampler = new ReuseSampler(capacity::get, clock::nanos);
+    private final ReuseSampler sampler = new ReuseSampler(capacity::get, EvictionPolicy.LRU, clock::nanos);
     private final SplittableRandom random = new SplittableRandom(7);
     private long hits;
     private long misses;
@@ -175,10 +176,12 @@ class ReuseSamplerTest {
     @Test
     void readerNeverWaitsForAnother() {
         Gate gate = new Gate();
-        ReuseSampler held = new ReuseSampler(() -> {
-            gate.pass();
-            return 1000;
-        });
+        ReuseSampler held = new ReuseSampler(
+                () -> {
+                    gate.pass();
+                    return 1000;
+                },
+                EvictionPolicy.LRU);
         Task<Void> first = Task.run(() -> IntStream.range(0, 5000).forEach(held::read));
         gate.awaitArrival();
 

@@ -1,5 +1,7 @@
-package dev.larder.internal.engine;
+package dev.larder.internal.engine.eviction;
 
+import dev.larder.internal.engine.table.Node;
+import dev.larder.internal.engine.table.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -9,11 +11,13 @@ import java.util.concurrent.ThreadLocalRandom;
  * The nodes whose last use lies in one range, gathered by a scan that can be spread out, and split by use into chunks
  * that are sorted one at a time.
  */
-final class EvictionBatch {
+final class LruBatch {
     /** Up to this size a cache is scanned and sorted whole, in about a millisecond. */
     static final int SMALL = 1 << 16;
 
-    private static final int LARGE = 1 << 19;
+    /** From this size on a scan takes so long that readers help to avoid one. */
+    static final int LARGE = 1 << 19;
+
     private static final int MOST_CHUNKS = 128;
     private static final int LEAST_CHUNK = 4096;
     private static final int SAMPLES_FOR_A_CHUNK = 32;
@@ -36,7 +40,7 @@ final class EvictionBatch {
     private int taken;
     private int nextChunk;
 
-    EvictionBatch(Table table, long entries, long queuedFrom, long queuedTo, long fence, boolean whole) {
+    LruBatch(Table table, long entries, long queuedFrom, long queuedTo, long fence, boolean whole) {
         this.table = table;
         this.queuedFrom = queuedFrom;
         this.queuedTo = queuedTo;
@@ -57,7 +61,7 @@ final class EvictionBatch {
         long[] uses = new long[sample.size()];
         int usable = 0;
         for (Node node : sample) {
-            long used = node.used;
+            long used = node.usage;
             if (used > queuedTo && used <= fence) {
                 uses[usable++] = used;
             }
@@ -76,6 +80,15 @@ final class EvictionBatch {
         return limits[limits.length - 1];
     }
 
+    /** Whether it begins at the oldest entry, and not where another batch ends. */
+    boolean isOfOldest() {
+        return queuedTo < 0;
+    }
+
+    int size() {
+        return size;
+    }
+
     boolean isGathered() {
         return position == Table.END;
     }
@@ -86,28 +99,30 @@ final class EvictionBatch {
 
     /** Scans a little further. */
     void gather() {
-        if (limits.length == 1 && queuedTo < queuedFrom) {
+        if (limits.length == 1 && isOfOldest()) {
             // Sorting leaves out the nodes past the limit, so there is nothing to decide here.
             position = table.scan(position, BLOCKS_AT_ONCE, chunks.get(0));
             size = chunks.get(0).size();
             return;
         }
-        position = table.scan(position, BLOCKS_AT_ONCE, found);
+        found.clear();
+        long next = table.scan(position, BLOCKS_AT_ONCE, found);
         long limit = limit();
         for (int from = 0; from < found.size(); from += Long.SIZE) {
             long wanted = 0;
             for (int i = Math.min(found.size(), from + Long.SIZE) - 1; i >= from; i--) {
-                long used = found.get(i).used;
+                long used = found.get(i).usage;
                 // By sign bits, because a branch here would be a coin toss for the processor.
                 wanted = wanted << 1 | (~(limit - used) & ((queuedTo - used) | (used - queuedFrom))) >>> 63;
             }
             size += Long.bitCount(wanted);
             for (; wanted != 0; wanted &= wanted - 1) {
                 Node node = found.get(from + Long.numberOfTrailingZeros(wanted));
-                chunks.get(chunkOf(node.used)).add(node);
+                chunks.get(chunkOf(node.usage)).add(node);
             }
         }
-        found.clear();
+        // Last, so that a step that runs out of memory is taken again.
+        position = next;
     }
 
     private int chunkOf(long used) {
@@ -123,9 +138,9 @@ final class EvictionBatch {
     }
 
     SortedChunk takeChunk() {
-        List<Node> nodes = chunks.set(nextChunk, List.of());
-        taken += nodes.size();
-        return new SortedChunk(nodes, limits[nextChunk++]);
+        SortedChunk chunk = new SortedChunk(chunks.get(nextChunk), limits[nextChunk]);
+        taken += chunks.set(nextChunk++, List.of()).size();
+        return chunk;
     }
 
     /** How much of the batch is behind the caller, who has so many nodes left of the last chunk taken. */

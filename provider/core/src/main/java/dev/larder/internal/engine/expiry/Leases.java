@@ -1,8 +1,12 @@
-package dev.larder.internal.engine;
+package dev.larder.internal.engine.expiry;
 
 import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.concurrent.KeySubject;
 import dev.larder.internal.concurrent.Waits;
+import dev.larder.internal.engine.table.Node;
+import dev.larder.internal.engine.table.Occupancy;
+import dev.larder.internal.engine.table.Table;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -10,17 +14,17 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** The leases of a store, kept beside the few nodes that have one. A lease changes only under its node. */
-final class Leases {
+public final class Leases {
     /** The leased entries that have a value, which eviction cannot free. */
-    final Occupancy pinned = new Occupancy();
+    public final Occupancy pinned = new Occupancy();
 
     private final Map<Node, Lease> byNode = new ConcurrentHashMap<>();
 
     private final Table table;
 
-    final class Lease {
-        final long token;
-        final long end;
+    public final class Lease {
+        public final long token;
+        public final long end;
         private final int hash;
         private final Object key;
         private volatile boolean ended;
@@ -37,13 +41,13 @@ final class Leases {
          * Waits until the key has no running lease, be it this one or a later one. So waiters keep their places while
          * the lock changes hands, and each release wakes only the first.
          */
-        void await(Clock clock, long nanos) {
+        public void await(Clock clock, long nanos) {
             KeySubject line = new KeySubject(Leases.this, hash, key);
             Waits.awaitAtMost(line, () -> isFreeOrWillWake(line, clock), nanos);
         }
     }
 
-    Leases(Table table) {
+    public Leases(Table table) {
         this.table = table;
     }
 
@@ -57,13 +61,17 @@ final class Leases {
         return lease.ended || clock.exact() >= lease.end;
     }
 
-    @Nullable
-    Lease of(Node node) {
+    /** The nodes that have a lease. */
+    public List<Node> nodes() {
+        return List.copyOf(byNode.keySet());
+    }
+
+    public @Nullable Lease of(Node node) {
         return node.has(Node.LEASED) ? byNode.get(node) : null;
     }
 
     /** The token need only differ from those of the key's earlier leases, so it is random, not from a shared counter. */
-    long begin(Node node, long end) {
+    public long begin(Node node, long end) {
         long token = ThreadLocalRandom.current().nextLong() | 1;
         byNode.put(node, new Lease(token, end, node));
         node.setFlag(Node.LEASED, true);
@@ -74,19 +82,19 @@ final class Leases {
     }
 
     /** Gives a node's lease, if it has one, to the node that is to replace it. */
-    void share(Node node, Node copy) {
+    public void share(Node node, Node copy) {
         Lease lease = of(node);
         if (lease != null) {
             byNode.put(copy, lease);
         }
     }
 
-    void forget(Node replaced) {
+    public void forget(Node replaced) {
         byNode.remove(replaced);
     }
 
     /** Call before the value changes. */
-    void end(Node node) {
+    public void end(Node node) {
         node.setFlag(Node.LEASED, false);
         Lease lease = Objects.requireNonNull(byNode.remove(node));
         if (node.value != null) {
@@ -100,12 +108,12 @@ final class Leases {
     }
 
     /** When the node next needs attention: at the end of its lease, or else at its value's deadline. */
-    long dueTime(Node node) {
+    public long dueTime(Node node) {
         Lease lease = of(node);
         if (lease != null) {
             return lease.end;
         }
         long deadline = node.deadline();
-        return node.value == null || deadline == Node.UNANNOUNCED ? Node.NO_DEADLINE : deadline;
+        return node.value == null || deadline == Node.UNREPORTED ? Node.NO_DEADLINE : deadline;
     }
 }

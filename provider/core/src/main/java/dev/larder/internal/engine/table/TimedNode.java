@@ -1,4 +1,4 @@
-package dev.larder.internal.engine;
+package dev.larder.internal.engine.table;
 
 import dev.larder.internal.concurrent.Handles;
 import java.lang.invoke.MethodHandles;
@@ -31,12 +31,17 @@ class TimedNode extends Node {
         }
 
         @Override
-        long weight() {
+        public boolean hasRoomForWeight() {
+            return true;
+        }
+
+        @Override
+        public long weight() {
             return weight;
         }
 
         @Override
-        void setWeight(long weight) {
+        public void setWeight(long weight) {
             this.weight = weight;
         }
     }

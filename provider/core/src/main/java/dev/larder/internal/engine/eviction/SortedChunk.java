@@ -1,12 +1,14 @@
-package dev.larder.internal.engine;
+package dev.larder.internal.engine.eviction;
 
+import dev.larder.internal.engine.table.Node;
+import dev.larder.internal.engine.table.Table;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Nodes in the order of their last use. One that is used again passes the limit, and is skipped. */
 final class SortedChunk {
     private static final int DIGIT_BITS = 11;
-    private static final int FETCH_AHEAD = 32;
+    private static final int PREFETCHED = 32;
     private static final int FEW = 24;
 
     private final List<Node> nodes;
@@ -16,7 +18,7 @@ final class SortedChunk {
     private int head;
     private int fetched;
 
-    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads that fetch ahead.
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads that prefetch.
     private int sink;
 
     SortedChunk(List<Node> nodes, long limit) {
@@ -27,7 +29,7 @@ final class SortedChunk {
         int count = 0;
         long least = Long.MAX_VALUE;
         for (int i = 0; i < uses.length; i++) {
-            uses[i] = nodes.get(i).used;
+            uses[i] = nodes.get(i).usage;
             least = Math.min(least, uses[i]);
             indexes[count] = i;
             count += uses[i] <= limit ? 1 : 0;
@@ -80,7 +82,7 @@ final class SortedChunk {
     Node peek() {
         for (; head < size; head++) {
             Node node = nodes.get(order[head]);
-            if (node.used <= limit) {
+            if (node.usage <= limit) {
                 return node;
             }
         }
@@ -93,13 +95,13 @@ final class SortedChunk {
     }
 
     /** Now and then touches the next nodes' buckets all at once, so that the processor fetches them side by side. */
-    void fetchAhead(Table table) {
+    void prefetch(Table table) {
         if (head >= fetched) {
-            fetched = Math.min(size, head + FETCH_AHEAD);
+            fetched = Math.min(size, head + PREFETCHED);
             int sum = 0;
             for (int i = head; i < fetched; i++) {
                 Node node = nodes.get(order[i]);
-                sum += (node.next == null ? 0 : 1) + table.touch(node.hash);
+                sum += (int) node.heldStamp() + table.prefetch(node.hash);
             }
             sink = sum;
         }

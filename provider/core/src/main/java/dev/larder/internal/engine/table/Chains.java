@@ -1,12 +1,11 @@
-package dev.larder.internal.engine;
+package dev.larder.internal.engine.table;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** An array of chained nodes. Only {@link #find} may be called without the lock of the buckets' segment. */
+/** An array of chained nodes. Changing it takes the lock of the bucket's segment, and reading it does not. */
 final class Chains {
     private static final VarHandle BUCKET = MethodHandles.arrayElementVarHandle(Node[].class);
 
@@ -16,35 +15,51 @@ final class Chains {
         return (hash >>> (Integer.numberOfLeadingZeros(length) + 1)) ^ (hash & (Table.BLOCK - 1));
     }
 
+    static @Nullable Node head(@Nullable Node[] chains, int hash) {
+        return (Node) BUCKET.getAcquire(chains, bucketOf(hash, chains.length));
+    }
+
     /** Its reads are ordered, so the caller can tell afterwards whether the chain was being moved. */
     static @Nullable Node find(@Nullable Node[] chains, Object key, int hash) {
-        Node node = (Node) BUCKET.getAcquire(chains, bucketOf(hash, chains.length));
+        Node node = head(chains, hash);
         while (node != null && !node.hasKey(key, hash)) {
             node = node.acquireNext();
         }
         return node;
     }
 
-    static void push(@Nullable Node[] chains, Node node) {
-        int bucket = bucketOf(node.hash, chains.length);
-        node.next = chains[bucket];
-        BUCKET.setVolatile(chains, bucket, node);
-    }
-
-    static @Nullable Node before(Node node, @Nullable Node head) {
-        Node before = null;
-        for (Node at = head; !node.equals(at); at = before.next) {
-            before = Objects.requireNonNull(at);
-        }
-        return before;
-    }
-
-    static void link(@Nullable Node[] chains, int bucket, @Nullable Node before, @Nullable Node node) {
+    /** Makes a node the successor of another, or the head of its chain, and publishes its fields. */
+    static void publish(@Nullable Node[] chains, int bucket, @Nullable Node before, Node node) {
         if (before == null) {
-            chains[bucket] = node;
+            BUCKET.setVolatile(chains, bucket, node);
         } else {
-            before.next = node;
+            before.publishNext(node);
         }
+    }
+
+    /** Puts a copy in a node's place, or for null only unlinks it. False if the node is not in the array. */
+    static boolean replace(@Nullable Node[] chains, Node node, @Nullable Node copy) {
+        int bucket = bucketOf(node.hash, chains.length);
+        Node before = null;
+        for (Node at = chains[bucket]; !node.equals(at); at = at.next) {
+            if (at == null) {
+                return false;
+            }
+            before = at;
+        }
+        Node successor = node.next;
+        if (copy != null) {
+            copy.next = successor;
+            successor = copy;
+        }
+        if (successor != null) {
+            publish(chains, bucket, before, successor);
+        } else if (before == null) {
+            chains[bucket] = null;
+        } else {
+            before.next = null;
+        }
+        return true;
     }
 
     /**

@@ -1,4 +1,4 @@
-package dev.larder.internal.engine;
+package dev.larder.internal.engine.table;
 
 import dev.larder.internal.concurrent.Handles;
 import dev.larder.internal.store.Slot;
@@ -10,20 +10,20 @@ import org.jspecify.annotations.Nullable;
  * The fields of a node that every hit touches. The JVM lays a superclass's fields out first, which keeps these next to
  * each other and mostly on one cache line.
  */
-class NodeHead extends Slot {
+public class NodeHead extends Slot {
     private static final VarHandle NEXT = Handles.field(MethodHandles.lookup(), "next", Node.class);
     private static final VarHandle VALUE = Handles.field(MethodHandles.lookup(), "value", Object.class);
 
-    final int hash;
-    final Object key;
-    volatile @Nullable Object value;
+    public final int hash;
+    public final Object key;
+    public volatile @Nullable Object value;
 
     /** Changed under the segment's lock. A node that leaves keeps it, for readers that stand on it. */
     @Nullable
     Node next;
 
-    /** When the entry was last used; see {@link Recency}. Any thread writes it. */
-    long used;
+    /** What the eviction policy knows of the entry's uses. Any thread writes it, without order. */
+    public long usage;
 
     NodeHead(int hash, Object key) {
         this.hash = hash;
@@ -34,12 +34,16 @@ class NodeHead extends Slot {
         return (Node) NEXT.getAcquire(this);
     }
 
-    /** For a node that is leaving, whose removal is published by its segment's lock. */
-    final void forgetValue() {
+    final void publishNext(@Nullable Node node) {
+        NEXT.setVolatile(this, node);
+    }
+
+    /** For a node that is leaving the table, which then publishes this store. */
+    public final void forgetValue() {
         VALUE.set(this, (Object) null);
     }
 
-    final @Nullable Object heldValue() {
+    public final @Nullable Object heldValue() {
         return VALUE.get(this);
     }
 

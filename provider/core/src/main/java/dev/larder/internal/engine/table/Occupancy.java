@@ -1,27 +1,32 @@
-package dev.larder.internal.engine;
+package dev.larder.internal.engine.table;
 
 import dev.larder.internal.concurrent.Handles;
 import dev.larder.internal.concurrent.Padded;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
-/** How many entries and bytes a store holds, and how many it may. */
-final class Occupancy extends Padded {
+/** A count of entries and of their bytes. */
+public final class Occupancy extends Padded {
     private static final VarHandle ENTRIES = Handles.field(MethodHandles.lookup(), "entries", long.class);
     private static final VarHandle BYTES = Handles.field(MethodHandles.lookup(), "bytes", long.class);
 
     private volatile long entries;
     private volatile long bytes;
 
-    long entries() {
+    public long entries() {
         return entries;
     }
 
-    long bytes() {
+    public long bytes() {
         return bytes;
     }
 
-    void add(long moreEntries, long moreBytes) {
+    /** It sees this thread's own changes, and is not ordered with any other read or write. */
+    public boolean exceeds(long maxEntries, long maxBytes) {
+        return (long) ENTRIES.getOpaque(this) > maxEntries || (long) BYTES.getOpaque(this) > maxBytes;
+    }
+
+    public void add(long moreEntries, long moreBytes) {
         if (moreEntries != 0) {
             long unused = (long) ENTRIES.getAndAdd(this, moreEntries);
         }
@@ -31,7 +36,7 @@ final class Occupancy extends Padded {
     }
 
     /** Adds both amounts, unless one that is above zero would pass its limit. */
-    boolean tryAdd(long moreEntries, long moreBytes, long maxEntries, long maxBytes) {
+    public boolean tryAdd(long moreEntries, long moreBytes, long maxEntries, long maxBytes) {
         if (!tryAdd(ENTRIES, moreEntries, maxEntries)) {
             return false;
         }

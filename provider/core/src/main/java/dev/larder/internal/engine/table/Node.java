@@ -1,4 +1,4 @@
-package dev.larder.internal.engine;
+package dev.larder.internal.engine.table;
 
 import dev.larder.internal.concurrent.Handles;
 import dev.larder.internal.concurrent.SpinLock;
@@ -19,32 +19,32 @@ import org.jspecify.annotations.Nullable;
  * <p>The holder reads what only it changes without order, through the methods whose names begin with {@code held}. On Arm
  * an ordered read waits for every ordered write before it, which costs as much as an atomic instruction.
  */
-class Node extends NodeHead {
-    static final long NO_DEADLINE = Long.MAX_VALUE;
+public class Node extends NodeHead {
+    public static final long NO_DEADLINE = Long.MAX_VALUE;
 
     /** The deadline of a value whose expiry has been decided, which no read can renew. */
-    static final long EXPIRED = -1;
+    public static final long EXPIRED = -1;
 
-    /** As {@link #EXPIRED}, for a value that no longer counts and waits only for its event to be sent. */
-    static final long UNANNOUNCED = -2;
+    /** As {@link #EXPIRED}, for a value that no longer counts and waits only for its expiry to be reported. */
+    public static final long UNREPORTED = -2;
 
     /** The stamp while value and stamp disagree. */
-    static final long BEING_WRITTEN = -1;
+    public static final long BEING_WRITTEN = -1;
 
     /** The engine itself, for a moment and without callbacks. */
-    static final int ENGINE = 1;
+    public static final int ENGINE = 1;
 
     /** The last holder of a node that has left the table. */
     private static final int GONE = 2;
 
     /** The holder has found the entry live, so it does not expire before the release. */
-    static final int JUDGED_LIVE = 1 << 27;
+    public static final int JUDGED_LIVE = 1 << 27;
 
     /** The holder has changed the store's size, so the bounds have to be checked after the release. */
-    static final int RESIZED = 1 << 28;
+    public static final int RESIZED = 1 << 28;
 
-    static final int LEASED = 1 << 29;
-    static final int OWN_TIMEOUT = 1 << 30;
+    public static final int LEASED = 1 << 29;
+    public static final int OWN_TIMEOUT = 1 << 30;
     private static final int AWAITED = 1 << 31;
     private static final int HOLDER = Waits.TOKEN_BITS;
     private static final int SPINS = 128;
@@ -53,7 +53,7 @@ class Node extends NodeHead {
     private static final VarHandle STAMP = Handles.field(MethodHandles.lookup(), "stamp", long.class);
 
     /** The version, which also tells the time of the write; see {@link WriteStamps}. */
-    volatile long stamp;
+    public volatile long stamp;
 
     /**
      * The holder's token and the flags. The holder changes it without an atomic step, which on rare occasions erases a
@@ -77,48 +77,65 @@ class Node extends NodeHead {
     }
 
     /** For the holder, who holds the copy too. */
-    final Node timedCopy() {
-        Node copy = create(hash, key, heldState() & ~AWAITED, heldStamp(), true, this instanceof Weighed);
+    public final Node copyWithRoom(boolean forDeadline, boolean forWeight) {
+        Node copy = create(
+                hash,
+                key,
+                heldState() & ~AWAITED,
+                heldStamp(),
+                forDeadline || hasRoomForDeadline(),
+                forWeight || hasRoomForWeight());
+        if (hasRoomForDeadline()) {
+            copy.setDeadline(deadline());
+        }
         copy.setWeight(weight());
-        copy.used = used;
+        copy.usage = usage;
         copy.value = heldValue();
         return copy;
     }
 
-    final long deadline() {
+    public final long deadline() {
         return this instanceof TimedNode timed ? timed.deadline : NO_DEADLINE;
     }
 
-    /** Only a {@link TimedNode} takes one. */
-    final void setDeadline(long deadline) {
+    public final boolean hasRoomForDeadline() {
+        return this instanceof TimedNode;
+    }
+
+    /** For a node that {@link #hasRoomForDeadline}. */
+    public final void setDeadline(long deadline) {
         ((TimedNode) this).deadline = deadline;
     }
 
-    long weight() {
+    public boolean hasRoomForWeight() {
+        return false;
+    }
+
+    public long weight() {
         return 0;
     }
 
-    void setWeight(long weight) {}
+    public void setWeight(long weight) {}
 
-    final void write(Object newValue, long newStamp) {
+    public final void write(Object newValue, long newStamp) {
         STAMP.set(this, BEING_WRITTEN);
         value = newValue;
         stamp = newStamp;
     }
 
-    final void write(Object newValue, long newStamp, long newDeadline) {
+    public final void write(Object newValue, long newStamp, long newDeadline) {
         STAMP.set(this, BEING_WRITTEN);
         value = newValue;
         setDeadline(newDeadline);
         stamp = newStamp;
     }
 
-    final boolean moveDeadline(long from, long to) {
+    public final boolean moveDeadline(long from, long to) {
         return ((TimedNode) this).compareAndSetDeadline(from, to);
     }
 
     /** The stamp, once no write is half done. */
-    final long stableStamp() {
+    public final long stableStamp() {
         long seen;
         for (int attempt = 0; (seen = stamp) == BEING_WRITTEN; attempt++) {
             SpinLock.pause(attempt);
@@ -126,16 +143,16 @@ class Node extends NodeHead {
         return seen;
     }
 
-    final long heldStamp() {
+    public final long heldStamp() {
         return (long) STAMP.get(this);
     }
 
     /** Readers may move it on meanwhile. */
-    final long heldDeadline() {
+    public final long heldDeadline() {
         return this instanceof TimedNode timed ? timed.unorderedDeadline() : NO_DEADLINE;
     }
 
-    final boolean heldHas(int flags) {
+    public final boolean heldHas(int flags) {
         return (heldState() & flags) != 0;
     }
 
@@ -143,39 +160,62 @@ class Node extends NodeHead {
         return (int) STATE.getOpaque(this);
     }
 
-    final boolean has(int flags) {
+    public final boolean has(int flags) {
         return (state & flags) != 0;
     }
 
     /** For the holder. */
-    final void setFlag(int flag, boolean on) {
+    public final void setFlag(int flag, boolean on) {
         state = on ? heldState() | flag : heldState() & ~flag;
     }
 
     /** For the holder, and a flag that nobody else reads. */
-    final void setUntilRelease(int flag) {
+    public final void setUntilRelease(int flag) {
         STATE.setOpaque(this, heldState() | flag);
     }
 
-    final boolean heldIsGone() {
+    public final boolean heldIsGone() {
         return heldState() == GONE;
     }
 
-    final int holder() {
+    public final int holder() {
         return state & HOLDER;
     }
 
-    final boolean isGone() {
+    public final boolean isGone() {
         return holder() == GONE;
     }
 
-    final boolean tryHold(int holder) {
-        int seen = state;
+    public final boolean tryHold(int holder) {
+        int seen = heldState();
         return (seen & HOLDER) == Waits.NOBODY && STATE.compareAndSet(this, seen, seen | holder);
     }
 
+    /** Whether the node has a value that is in the store's count. For the holder, and a guess for others. */
+    public final boolean isCounted() {
+        return heldValue() != null && heldDeadline() != UNREPORTED;
+    }
+
+    /** Whether {@link #tryHoldToEvict} is likely to succeed. It orders nothing, so a scan can fetch nodes side by side. */
+    public final boolean seemsEvictable() {
+        return (heldState() & (HOLDER | LEASED)) == 0 && isCounted();
+    }
+
+    /** Holds the node for the engine, if it is free and has a value that counts and no lease. */
+    public final boolean tryHoldToEvict() {
+        int seen = heldState();
+        if ((seen & (HOLDER | LEASED)) != 0 || !STATE.compareAndSet(this, seen, seen | ENGINE)) {
+            return false;
+        }
+        if (!isCounted()) {
+            release();
+            return false;
+        }
+        return true;
+    }
+
     /** Waits for the node; false if it left the table or patience ran out. */
-    final boolean hold(int holder, long patience) {
+    public final boolean hold(int holder, long patience) {
         for (int spin = 0; spin < SPINS && !isGone(); spin++) {
             if (tryHold(holder)) {
                 return true;
@@ -200,7 +240,7 @@ class Node extends NodeHead {
     }
 
     /** As {@link #hold}, for a reader, which gives up instead of failing if the holder depends on it. */
-    final boolean holdUnlessNeeded(int holder) {
+    public final boolean holdUnlessNeeded(int holder) {
         if (tryHold(holder)) {
             return true;
         }
@@ -226,21 +266,16 @@ class Node extends NodeHead {
     }
 
     /** Turns the engine's hold into a thread's, before a callback runs. */
-    final void passTo(int thread) {
+    public final void passTo(int thread) {
         state = (heldState() & ~HOLDER) | thread;
     }
 
-    final void release() {
+    public final void release() {
         int seen = heldState();
         state = seen & (LEASED | OWN_TIMEOUT);
         if ((seen & AWAITED) != 0) {
             Waits.wakeOne(this);
         }
-    }
-
-    /** Retires a free node that has no lease, timeout or waiter, in one step. The caller has locked its segment. */
-    final boolean tryRetirePlain() {
-        return STATE.compareAndSet(this, 0, GONE);
     }
 
     /** Releases a node that has left the table. */
@@ -272,12 +307,17 @@ class Node extends NodeHead {
         }
 
         @Override
-        long weight() {
+        public boolean hasRoomForWeight() {
+            return true;
+        }
+
+        @Override
+        public long weight() {
             return weight;
         }
 
         @Override
-        void setWeight(long weight) {
+        public void setWeight(long weight) {
             this.weight = weight;
         }
     }

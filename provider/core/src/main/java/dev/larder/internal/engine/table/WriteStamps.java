@@ -1,4 +1,4 @@
-package dev.larder.internal.engine;
+package dev.larder.internal.engine.table;
 
 import dev.larder.internal.concurrent.Clock;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * <p>Stamps rise for each key, which needs no shared counter. Sessions have to order writes of different keys too, so
  * from the first {@link #mark} on all stamps come from one counter, in the upper half of their millisecond.
  */
-final class WriteStamps {
+public final class WriteStamps {
     private static final int SEQUENCE_BITS = 20;
     private static final long UPPER_HALF = 1L << (SEQUENCE_BITS - 1);
     private static final long MILLISECOND = 1_000_000;
@@ -18,7 +18,7 @@ final class WriteStamps {
     private final AtomicLong latest = new AtomicLong();
     private volatile boolean ordered;
 
-    long after(long previous, long now) {
+    public long after(long previous, long now) {
         long stamp = Math.max(previous + 1, (now / MILLISECOND) << SEQUENCE_BITS);
         return ordered ? inOrder(stamp) : stamp;
     }
@@ -27,16 +27,16 @@ final class WriteStamps {
         return latest.accumulateAndGet(least | UPPER_HALF, (last, floor) -> Math.max(last + 1, floor));
     }
 
-    long mark(Clock clock) {
+    public long mark(Clock clock) {
         ordered = true;
         return after(0, clock.exact());
     }
 
-    static long age(long stamp, long now) {
+    public static long age(long stamp, long now) {
         return Math.max(0, now - time(stamp));
     }
 
-    static long time(long stamp) {
+    public static long time(long stamp) {
         return (stamp >> SEQUENCE_BITS) * MILLISECOND;
     }
 }
