@@ -64,16 +64,32 @@ final class Misses<K, V> {
 
     /** Adds what it can serve without loading to the map, and returns the keys that have to be loaded. */
     List<K> sift(List<K> keys, Freshness freshness, @Nullable Source source, Map<K, V> found) {
+        context.checks.checkOpen();
         List<K> missing = new ArrayList<>(source == null ? 0 : keys.size());
-        for (K key : keys) {
-            V cached = reuse(key, examine(key, freshness, source), freshness, source);
+        // Away from the heap each look is a round trip. So one finds the keys worth examining, and the load finds the
+        // marks.
+        boolean inBulk = !context.onHeap && keys.size() > 1;
+        @Nullable Object[] present = inBulk && hasUseForOlder(freshness) ? peekAll(keys, source != null) : null;
+        for (int i = 0; i < keys.size(); i++) {
+            K key = keys.get(i);
+            Snapshot entry = present != null && present[i] == null ? null : examine(key, freshness, source);
+            V cached = reuse(key, entry, freshness, source);
             if (cached != null) {
                 found.put(key, cached);
-            } else if (source != null && !isMarked(key, freshness, source)) {
+            } else if (source != null && (inBulk || !isMarked(key, freshness, source))) {
                 missing.add(key);
             }
         }
         return missing;
+    }
+
+    private @Nullable Object[] peekAll(List<K> keys, boolean hasSource) {
+        try {
+            return store.readAll(keys, Touch.NONE, Snapshot.ANY_AGE, Snapshot.ANY_VERSION);
+        } catch (StoreException failure) {
+            Reads.throwUnlessSourceStandsIn(failure, hasSource);
+            return new Object[keys.size()];
+        }
     }
 
     void serveAll(List<K> keys, Freshness freshness, Map<K, V> found) {
@@ -94,9 +110,7 @@ final class Misses<K, V> {
     private @Nullable Snapshot examine(Object key, Freshness freshness, @Nullable Source source) {
         // The miss may come from closing, which empties the store.
         context.checks.checkOpen();
-        if (context.refreshAfter == Lifetimes.FOREVER
-                && (freshness.maxAge() == Snapshot.ANY_AGE
-                        || (!statistics.isEnabled() && freshness.maxAgeOnError() == 0))) {
+        if (!hasUseForOlder(freshness)) {
             return null;
         }
         try {
@@ -105,6 +119,13 @@ final class Misses<K, V> {
             Reads.throwUnlessSourceStandsIn(failure, source != null);
             return null;
         }
+    }
+
+    /** An entry that is too old for the quick look may be refreshed, stand in for its source, or be counted as stale. */
+    private boolean hasUseForOlder(Freshness freshness) {
+        return context.refreshAfter != Lifetimes.FOREVER
+                || (freshness.maxAge() != Snapshot.ANY_AGE
+                        && (statistics.isEnabled() || freshness.maxAgeOnError() > 0));
     }
 
     private static boolean suits(Snapshot entry, Freshness freshness) {

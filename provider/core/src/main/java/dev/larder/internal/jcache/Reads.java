@@ -75,7 +75,7 @@ final class Reads<K, V> {
 
     @Nullable
     V hit(Object key, long maxAge, long leastVersion, boolean hasSource) {
-        long start = statistics.start(statistics.getTime);
+        long start = statistics.startRead(key);
         V value = null;
         try {
             value = values.thawOrMiss(

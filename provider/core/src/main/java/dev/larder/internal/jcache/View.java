@@ -173,7 +173,11 @@ final class View<K, V> implements CacheView<K, V> {
         if (session == null) {
             return write.getAsBoolean();
         }
-        session.meet(context.node, this::mark);
+        try {
+            session.meet(context.node, this::mark);
+        } catch (CacheUnavailableException outage) {
+            // The write is tried all the same, so that the store learns which value is out of date.
+        }
         try {
             return write.getAsBoolean();
         } finally {

@@ -116,6 +116,9 @@ public final class Loading<K, V> {
             Load load = fetch.add(key, true);
             askOne(fetch, key);
             return load;
+        } catch (StoreException failure) {
+            fetch.end();
+            throw checks.translate(failure);
         } catch (RuntimeException | Error failure) {
             fetch.end();
             throw failure;

@@ -83,6 +83,12 @@ public final class Statistics implements CacheStatisticsMXBean {
         return enabled ? timer.start() : MeanTime.NOT_TIMED;
     }
 
+    /** The standard times are those of items. */
+    public long startRead(Object key) {
+        long start = start(getTime);
+        return start == MeanTime.NOT_TIMED || InternalKey.isItem(key) ? start : MeanTime.NOT_TIMED;
+    }
+
     public void count(Counter counter, int amount) {
         if (enabled) {
             counter.add(amount);
