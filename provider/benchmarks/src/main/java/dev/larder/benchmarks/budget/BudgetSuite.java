@@ -36,6 +36,7 @@ public final class BudgetSuite implements Suite {
     private static Row row(String name, int liveMegabytes) {
         return Row.named(name)
                 .jvmOptions(Bench.heap(640))
+                .extraWarmups(8)
                 .with(BUDGETED, puts(false, liveMegabytes))
                 .with(BOUNDED, puts(true, liveMegabytes));
     }

@@ -39,6 +39,9 @@ public final class Account {
     /** About how many entries have gone since the last census. */
     private long shedSinceCensus;
 
+    /** The size after the last write that enforced the limit. An update that leaves it as it is has nothing to do. */
+    private long enforcedAt;
+
     private volatile long reported;
     private volatile boolean warned;
 
@@ -55,8 +58,17 @@ public final class Account {
             keepToCeiling();
         }
         if (budget.isBinding()) {
-            budget.written(this);
+            budget.noteWrite();
+            if (size() != enforcedAt) {
+                budget.enforce(this);
+                enforcedAt = size();
+            }
         }
+    }
+
+    private long size() {
+        long weight = store.weight();
+        return weight != Budgeted.UNWEIGHED ? weight : store.entries();
     }
 
     private void keepToCeiling() {

@@ -176,7 +176,10 @@ final class Backstop implements Background.Ticking {
             return () -> fillReserve(RESERVE_BYTES);
         }
         if (held != null && now - lastNeededReserve < RESERVE_KEPT_NANOS) {
-            held.touch();
+            // To a concurrent collector a touch would make the reserve reachable for the whole of a cycle.
+            if (!gauge().isConcurrent()) {
+                held.touch();
+            }
             return hasStayedCrowded(used, now) ? this::relieveEarly : null;
         }
         if (held != null || alarm.refersTo(null)) {

@@ -61,12 +61,16 @@ final class HeapGauge {
      * @return false if the collector is of another kind, or explicit collections are switched off
      */
     boolean collectConcurrently() {
-        if (concurrent.isEmpty()) {
+        if (!isConcurrent()) {
             return false;
         }
         long before = cycles();
         System.gc();
         return cycles() != before;
+    }
+
+    boolean isConcurrent() {
+        return !concurrent.isEmpty();
     }
 
     private long cycles() {

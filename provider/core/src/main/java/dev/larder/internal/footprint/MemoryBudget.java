@@ -125,10 +125,13 @@ public final class MemoryBudget {
         }
     }
 
-    void written(Account writer) {
+    void noteWrite() {
         if (!written) {
             written = true;
         }
+    }
+
+    void enforce(Account writer) {
         follow(writer);
         if (used() > limit) {
             reclaim(0, 0);
