@@ -74,6 +74,7 @@ class FaultRunTest {
         atEachSite(site -> {
             Eventually.until(site.deployment::isCalm);
             site.check(jvms);
+            site.counts.clear();
         });
         long start = System.nanoTime();
         int rounds = 0;
