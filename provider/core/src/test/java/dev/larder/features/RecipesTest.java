@@ -4,6 +4,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.Expiry;
 import dev.larder.LarderCache;
 import dev.larder.LarderConfiguration;
@@ -11,10 +12,12 @@ import dev.larder.Page;
 import dev.larder.Query;
 import dev.larder.QuerySource;
 import dev.larder.RequestOptions;
+import dev.larder.SizingAdvice;
 import dev.larder.testing.MapSource;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -163,5 +166,26 @@ class RecipesTest extends FeatureFixture {
 
         assertThat(cache.get("ada")).isNull();
         // end snippet
+    }
+
+    @Test
+    void chooseAPolicyAndASize() {
+        // snippet: policy
+        var configuration = new LarderConfiguration<Integer, Integer>()
+                .setEvictionPolicy(EvictionPolicy.ADAPTIVE)
+                .setMaxEntries(1_000)
+                .setStatisticsEnabled(true);
+        // end snippet
+        var cache = caches.create(configuration);
+        new Random(1).ints(100_000, 0, 3_000).forEach(key -> cache.get(key, same -> same));
+
+        // snippet: resize
+        if (cache.metrics().sizingAdvice().verdict() == SizingAdvice.Verdict.TOO_SMALL) {
+            cache.setMaxEntries(4_000);
+        }
+        // end snippet
+
+        IntStream.range(0, 3_000).forEach(key -> cache.put(key, key));
+        assertThat(cache.metrics().entries()).isEqualTo(3_000);
     }
 }

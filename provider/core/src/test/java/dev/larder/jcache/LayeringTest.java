@@ -1,10 +1,16 @@
 package dev.larder.jcache;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,5 +51,22 @@ class LayeringTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage("com.google.inject..", "io.lettuce..", "dev.larder.redis..")
                 .check(CORE);
+    }
+
+    @Test
+    void internalPackagesHaveNoCycle() {
+        slices().matching("dev.larder.internal.(**)").should().beFreeOfCycles().check(CORE);
+    }
+
+    @Test
+    void everyInternalPackageIsSmallAndSaysWhatItIsFor() {
+        Map<String, List<String>> byPackage = CORE.stream()
+                .filter(type -> type.isTopLevelClass() && type.getPackageName().startsWith("dev.larder.internal"))
+                .collect(Collectors.groupingBy(
+                        JavaClass::getPackageName, Collectors.mapping(JavaClass::getSimpleName, Collectors.toList())));
+
+        assertThat(byPackage)
+                .allSatisfy((name, files) ->
+                        assertThat(files).as(name).contains("package-info").hasSizeLessThanOrEqualTo(23));
     }
 }
