@@ -10,12 +10,26 @@ public final class Clock {
 
     private final @Nullable Ticker custom;
     private final long origin;
+    private final long start;
     private final boolean coarse;
 
     public Clock(Ticker ticker) {
         coarse = ticker.equals(Ticker.coarse());
         custom = coarse || ticker.equals(Ticker.system()) ? null : ticker;
         origin = custom == null ? 0 : custom.nanos();
+        start = 0;
+    }
+
+    private Clock(Clock other, long start) {
+        custom = other.custom;
+        origin = other.origin;
+        coarse = other.coarse;
+        this.start = start;
+    }
+
+    /** A clock on the same ticker that shows this time now, for a store whose time goes on from an earlier run. */
+    public Clock startingAt(long now) {
+        return new Clock(this, start + now - exact());
     }
 
     /** Whether reading this clock runs users' code. */
@@ -24,18 +38,18 @@ public final class Clock {
     }
 
     public long exact() {
-        return custom == null ? SystemTime.exact() : Math.max(0, custom.nanos() - origin);
+        return start + (custom == null ? SystemTime.exact() : Math.max(0, custom.nanos() - origin));
     }
 
     /** A time no later than now, for stamps that may overstate an age. */
     public long lagging() {
-        return custom == null ? SystemTime.lagging() : exact();
+        return custom == null ? start + SystemTime.lagging() : exact();
     }
 
     /** The time to hold a deadline against. */
     public long against(long deadline) {
         if (coarse) {
-            long time = SystemTime.lagging();
+            long time = lagging();
             if (deadline > time + NEAR_NANOS) {
                 return time;
             }
@@ -45,7 +59,7 @@ public final class Clock {
 
     /** The time from which to count a life. */
     public long startOf(long life) {
-        return coarse && life > NEAR_NANOS ? SystemTime.lagging() : exact();
+        return coarse && life > NEAR_NANOS ? lagging() : exact();
     }
 
     /** The sum of two times that are not negative, saturating. */

@@ -121,6 +121,12 @@ final class CacheContext<K, V> {
         commit = new Commit<>(checks, store, outcomes, values, expiry, events, writer);
         loadResults = new LoadResults<>(checks, values, commit, expiry, marks);
         loading = new Loading<>(checks, values, store, clock, statistics, loads, loadResults);
+        try {
+            checks.run(store::start);
+        } catch (RuntimeException | Error failure) {
+            close(false);
+            throw failure;
+        }
     }
 
     synchronized AsyncLoading asyncLoading() {

@@ -78,9 +78,10 @@ final class Stores {
                 NOBODY);
         return new StoreChoice(
                 false,
-                false,
+                configuration.getDisk().isPresent(),
                 (clock, lifetimes, observer) -> factory(artifact, what)
-                        .open(new StoreContext(name, configuration, loader, lifetimes, observer, byValue, heapStores)));
+                        .open(new StoreContext(
+                                name, configuration, loader, lifetimes, observer, byValue, budget, heapStores)));
     }
 
     private StoreFactory factory(String artifact, String what) {

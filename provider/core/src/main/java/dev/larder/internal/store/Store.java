@@ -23,6 +23,9 @@ public abstract class Store extends Slots {
         UNKNOWN
     }
 
+    /** Brings back what an earlier run has left. It is called once, as soon as the observer is ready to hear of that. */
+    public void start() {}
+
     /** What makes the stored form of values, and the copies of keys. */
     public abstract Copier copier();
 

@@ -1,6 +1,7 @@
 package dev.larder.internal.store;
 
 import dev.larder.LarderConfiguration;
+import dev.larder.internal.footprint.MemoryBudget;
 import java.util.function.LongFunction;
 
 /**
@@ -8,6 +9,7 @@ import java.util.function.LongFunction;
  *
  * @param loader resolves the classes of keys and values
  * @param heapCopier copies objects within the heap
+ * @param budget the heap that the manager's caches without a bound share
  * @param heapStores opens a heap store of at most so many entries, which copies nothing and reports to nobody
  */
 public record StoreContext(
@@ -17,4 +19,5 @@ public record StoreContext(
         Lifetimes lifetimes,
         StoreObserver observer,
         Copier heapCopier,
+        MemoryBudget budget,
         LongFunction<Store> heapStores) {}

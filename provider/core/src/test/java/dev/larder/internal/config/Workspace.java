@@ -87,7 +87,7 @@ abstract class Workspace {
 
     /** Makes the settings find the disk module, which is enough for a cache that is resolved but not opened. */
     void pretendDiskModule() {
-        write(DiskModule.SERVICE_FILE, "");
+        write(DiskModule.FACTORY_FILE, "");
     }
 
     static String sample(String name) {

@@ -4,13 +4,13 @@ package dev.larder.internal.config.model;
 public final class DiskModule {
     public static final String ARTIFACT = "dev.larder:larder-disk";
 
-    /** The file by which the module offers its service. */
-    public static final String SERVICE_FILE = "META-INF/services/dev.larder.internal.store.DiskStoreFactory";
+    /** The class of its store factory. A class file is found even in a module that opens nothing. */
+    public static final String FACTORY_FILE = "dev/larder/disk/DiskStoreFactory.class";
 
     private DiskModule() {}
 
     public static boolean isPresent(ClassLoader loader) {
-        return loader.getResource(SERVICE_FILE) != null
-                || DiskModule.class.getClassLoader().getResource(SERVICE_FILE) != null;
+        return loader.getResource(FACTORY_FILE) != null
+                || DiskModule.class.getClassLoader().getResource(FACTORY_FILE) != null;
     }
 }

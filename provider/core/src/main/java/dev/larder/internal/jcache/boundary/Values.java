@@ -3,7 +3,9 @@ package dev.larder.internal.jcache.boundary;
 import dev.larder.Weigher;
 import dev.larder.internal.footprint.Sizes;
 import dev.larder.internal.store.Copier;
+import dev.larder.internal.store.Scale;
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.store.StoreObserver;
 import dev.larder.internal.support.SparseLog;
 import org.jspecify.annotations.Nullable;
 
@@ -98,11 +100,16 @@ public final class Values<K, V> {
             throw new IllegalArgumentException(
                     checks.about("has a weigher that gave " + bytes + " bytes. It must give zero or more."));
         }
-        return bytes;
+        return copier instanceof Scale scale ? scale.weigh(key, stored, bytes) : bytes;
     }
 
     /** The weight of an entry that is not for the weigher to judge. */
     public long estimate(Object key, Object stored) {
-        return weighs ? Sizes.ofEntry(key, stored) : 0;
+        if (!weighs) {
+            return 0;
+        }
+        return copier instanceof Scale scale
+                ? scale.weigh(key, stored, StoreObserver.UNWEIGHED)
+                : Sizes.ofEntry(key, stored);
     }
 }
