@@ -142,6 +142,21 @@ class RemoteEventsTest extends OnOwnServer {
     }
 
     @Test
+    void gapsInQuickSuccessionAreToldTogether() {
+        List<String> heard = Recorder.listenTo(node());
+        long start = System.nanoTime();
+        for (int gap = 0; gap < 10; gap++) {
+            redis.call("FLUSHALL");
+            Eventually.until(() -> !redis.keys("*state").isEmpty());
+        }
+
+        assertThat(heard.size())
+                .isLessThanOrEqualTo(
+                        (int) Duration.ofNanos(System.nanoTime() - start).toSeconds() + 1);
+        Eventually.passes(() -> assertThat(heard).hasSizeGreaterThan(1).containsOnly(Recorder.MISSED));
+    }
+
+    @Test
     void nothingIsPublishedWhileNoOneListens() {
         node().put("a", 1, HOUR);
         assertThat(redis.keys("*")).containsExactlyInAnyOrder(named("state"), named(":sa"));

@@ -40,6 +40,9 @@ public final class EventFeed implements Watcher {
     /** Lets a burst of changes be fetched many at a time. */
     private static final long SHORTEST_POLL = TimeUnit.MILLISECONDS.toNanos(2);
 
+    /** Users may reload everything after a gap, so the many gaps of one incident are told at most this often. */
+    private static final long SHORTEST_BETWEEN_GAPS = TimeUnit.SECONDS.toNanos(1);
+
     private final Partitions partitions;
     private final ServerMemory memory;
     private final KeyLocks keyLocks;
@@ -49,6 +52,7 @@ public final class EventFeed implements Watcher {
     private final Consumer<EntryId> endLocalCopy;
     private final long node;
     private final AtomicBoolean missed = new AtomicBoolean();
+    private volatile long gapToldAt = System.nanoTime() - SHORTEST_BETWEEN_GAPS;
     private volatile boolean adoptionWanted;
 
     /** Empty while this node has no listener, or the server has never answered. Written under the monitor. */
@@ -123,6 +127,10 @@ public final class EventFeed implements Watcher {
             missed.set(true);
             lostTrack();
         }
+    }
+
+    private boolean owesNewsOfAGap() {
+        return missed.get() && System.nanoTime() - gapToldAt >= SHORTEST_BETWEEN_GAPS;
     }
 
     /** Delivers the events of a key, whose lock the caller has, up to the partition's event with this stamp. */
@@ -203,6 +211,7 @@ public final class EventFeed implements Watcher {
 
         private boolean isDue() {
             return behind
+                    || owesNewsOfAGap()
                     || System.nanoTime() - polledAt > IDLE_POLL
                     || !partitions.server().pushesChanges();
         }
@@ -236,7 +245,8 @@ public final class EventFeed implements Watcher {
                     behind = false;
                     polledAt = System.nanoTime();
                     more = fetch();
-                    if (missed.getAndSet(false) && !stopped) {
+                    if (owesNewsOfAGap() && missed.getAndSet(false) && !stopped) {
+                        gapToldAt = System.nanoTime();
                         observer.missedChanges();
                     }
                     deliverWaiting();

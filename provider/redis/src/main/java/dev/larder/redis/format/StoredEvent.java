@@ -5,7 +5,7 @@ import dev.larder.internal.encoding.Payload;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** An entry of a partition's event stream, as {@code publish} in {@code record.lua} writes it. */
+/** An entry of a partition's event stream, as {@code publish.lua} writes it. */
 public final class StoredEvent {
     private static final int HEADER_BYTES = 2 + 3 * Long.BYTES;
     private static final byte CREATED = 0;

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The scripts, most of them {@code state.lua}, {@code record.lua} and a body, and the units in which they count time. */
+/** The scripts, each a body behind the shared parts that it needs, and the units in which they count time. */
 public final class Scripts {
     /** A full server refuses such a script before it runs. */
     private static final String NEEDS_ROOM = "#!lua\n";
@@ -25,22 +25,23 @@ public final class Scripts {
 
     private static final String STATE = source("state");
     private static final String RECORD = source("record");
+    private static final String ENTRY = RECORD + source("claim") + source("publish") + source("change");
 
-    public static final Script READ = onRecords(ONLY_READS, "read");
-    public static final Script READ_AND_RENEW = onRecords(RUNS_WHEN_FULL, "read");
-    public static final Script HOLD = onRecords(RUNS_WHEN_FULL, "hold");
-    public static final Script HOLD_IF_ROOM = onRecords(NEEDS_ROOM, "hold");
-    public static final Script RENEW_HOLD = onRecords(RUNS_WHEN_FULL, "renew-hold");
+    public static final Script READ = new Script(ONLY_READS + STATE + RECORD + source("read"));
+    public static final Script READ_AND_RENEW = onEntries(RUNS_WHEN_FULL, "read");
+    public static final Script HOLD = onEntries(RUNS_WHEN_FULL, "hold");
+    public static final Script HOLD_IF_ROOM = onEntries(NEEDS_ROOM, "hold");
+    public static final Script RENEW_HOLD = onEntries(RUNS_WHEN_FULL, "renew-hold");
     public static final Script COMMIT = commit(RUNS_WHEN_FULL);
     public static final Script COMMIT_IF_ROOM = commit(NEEDS_ROOM);
-    public static final Script BEGIN_LOAD = onRecords(NEEDS_ROOM, "begin-load");
-    public static final Script RENEW_LOAD = onRecords(RUNS_WHEN_FULL, "renew-load");
-    public static final Script DUE = onRecords(ONLY_READS, "due");
-    public static final Script SWEEP = onRecords(RUNS_WHEN_FULL, "sweep");
-    public static final Script CLEAR = onRecords(RUNS_WHEN_FULL, "clear");
-    public static final Script EVENTS = onRecords(RUNS_WHEN_FULL, "events");
+    public static final Script BEGIN_LOAD = onEntries(NEEDS_ROOM, "begin-load");
+    public static final Script RENEW_LOAD = onEntries(RUNS_WHEN_FULL, "renew-load");
+    public static final Script DUE = new Script(ONLY_READS + STATE + source("claim") + source("due"));
+    public static final Script SWEEP = onEntries(RUNS_WHEN_FULL, "sweep");
+    public static final Script CLEAR = onEntries(RUNS_WHEN_FULL, "clear");
+    public static final Script EVENTS = onEntries(RUNS_WHEN_FULL, "events");
     public static final Script MARK = onState("mark");
-    public static final Script PRUNE = onState("prune");
+    public static final Script PRUNE = new Script(RUNS_WHEN_FULL + STATE + RECORD + source("prune"));
     public static final Script UNTRACK = onState("untrack");
     public static final Script TAGS = new Script(ONLY_READS + source("tags"));
     public static final Script INVALIDATE = new Script(RUNS_WHEN_FULL + source("invalidate"));
@@ -97,12 +98,12 @@ public final class Scripts {
         return new Script(RUNS_WHEN_FULL + STATE + source(body));
     }
 
-    private static Script onRecords(String flags, String body) {
-        return new Script(flags + STATE + RECORD + source(body));
+    private static Script onEntries(String flags, String body) {
+        return new Script(flags + STATE + ENTRY + source(body));
     }
 
     private static Script commit(String flags) {
-        return new Script(flags + STATE + source("commit-start") + RECORD + source("commit"));
+        return new Script(flags + STATE + source("commit-start") + ENTRY + source("commit"));
     }
 
     private static String source(String name) {

@@ -1,53 +1,44 @@
 -- The start of a commit. Its entries all change on the same terms, and for a set each has its payload in ARGV.
 -- The ticket of a load is its version, and that of a write is the time at which it was prepared, or 0.
 -- A lone number in reply is the outcome of them all.
-local KEEP, SET, REMOVE, ACCESS, SET_TIMEOUT = 0, 1, 2, 3, 4
+local SET, REMOVE, ACCESS, SET_TIMEOUT = 1, 2, 3, 4
 local HOLD_LOST, HELD_BY_ANOTHER, APPLIED, REMOVED_VALUE, SUPERSEDED = 0, 1, 2, 3, 4
-local READ, WRITE, LOAD = 0, 1, 2
+local WRITE, LOAD = 1, 2
 local node, token, action, cause, ttl, ownTimeout, ticket, lock, lockLength =
   struct.unpack('>i8i8i8i8i8i8i8i8i8', ARGV[1], ARGUMENTS)
+local timeout, prepared = ownTimeout == 1 and ttl or 0, ticket ~= 0 and ticket or now
 
--- The version, time of writing, deadline and own timeout of a value that is set. A version has to be new only for its
--- own key, so one serves all.
-local function newHeader(version, written)
-  written = written ~= 0 and written or now
-  return version, written, deadlineAfter(ttl, written), ownTimeout == 1 and ttl or 0
-end
-
--- Whether no rule of commit.lua would find anything to do: each key is absent or a whole record without flags, none has
--- a claim, and nothing is to be indexed or published.
-local function allPlain()
+-- Whether no rule of commit.lua would find anything to do: each key is absent or a whole record without flags, none is
+-- held, and nothing is to be indexed or published. Such a commit skips the rest, because Lua builds a script's functions
+-- on each call, and those that follow cost more than a put.
+local plain = token == 0 and cause == WRITE and not pinned and (action == REMOVE or (action == SET and ttl ~= UNCHANGED))
+if plain then
   -- Every record with flags is in the index, so without one a bulk set need not copy the old values into Lua.
   readKeys(action == SET and #KEYS > FIRST_ENTRY and redis.call('EXISTS', DEADLINES, CLAIMS) == 0)
-  if pinned or now < listenedUntil then return false end
-  if #raws == 1 then return true end
-  local records, byte = 0, string.byte
+  local records, allShort, byte = 0, true, string.byte
+  plain = listenedUntil <= now
   for i = 2, #raws do
     local raw = raws[i]
     if raw then
       local format, flags = byte(raw, 1, 2)
-      if format ~= FORMAT or flags ~= 0 or #raw < HEADER_END then return false end
-      records = records + 1
+      plain = plain and format == FORMAT and flags == 0 and #raw >= HEADER_END
+      records, allShort = records + 1, allShort and #raw <= HEADER_END + SHORT_PAYLOAD
     end
   end
-  if records < #raws - 1 and records < redis.call('EXISTS', unpack(KEYS, FIRST_ENTRY)) then return false end
-  if redis.call('EXISTS', CLAIMS) == 1 then
-    for i = FIRST_ENTRY, #KEYS do
-      if findClaim(KEYS[i]) then return false end
-    end
-  end
-  return true
+  -- The hold on a short record is never in a claim, and a new version or none is enough to outdate its loads.
+  plain = plain
+    and ((records == #raws - 1 and allShort) or records == redis.call('EXISTS', CLAIMS, unpack(KEYS, FIRST_ENTRY)))
 end
 
--- Such a commit skips the rest. Lua builds a script's functions on each call, and those of record.lua cost more than a put.
-if token == 0 and cause == WRITE and action == SET and ttl ~= UNCHANGED and allPlain() then
-  local version, written, deadline, timeout = newHeader(nextStamp(), ticket)
-  local header, expiry = struct.pack(HEADER, FORMAT, 0, version, written, deadline, timeout), expiryAt(deadline)
+if plain and action == SET then
+  -- A version has to be new only for its own key, so one header serves all. MSET cannot give keys an expiry.
+  local deadline = deadlineAfter(ttl, prepared)
+  local header, expiry = struct.pack(HEADER, FORMAT, 0, nextStamp(), prepared, deadline, timeout), expiryAt(deadline)
   local call, keys, payloads = redis.call, KEYS, ARGV
   for i = 2, #payloads do call('SET', keys[FIRST_ENTRY + i - 2], header .. payloads[i], 'PXAT', expiry) end
   saveState()
   return APPLIED
-elseif token == 0 and cause == WRITE and action == REMOVE and allPlain() then
+elseif plain then
   local removed = redis.call('DEL', unpack(KEYS, FIRST_ENTRY))
   if removed == 0 or removed == #raws - 1 then return removed == 0 and APPLIED or REMOVED_VALUE end
   local outcomes = {}

@@ -12,13 +12,13 @@ local function set(e, payload)
   -- The server has evicted the held entry, and with it the deadline to keep.
   if ttl == UNCHANGED and not e.start then return end
   publish(e, e.start and UPDATED or CREATED, node, payload)
-  local deadline
   if cause == LOAD then
-    e.version, e.written, deadline, e.timeout = newHeader(ticket, ticket - e.load.lead)
+    e.version, e.written = ticket, ticket - e.load.lead
   else
-    e.version, e.written, deadline, e.timeout = newHeader(nextStamp(), ticket)
+    e.version, e.written = nextStamp(), prepared
   end
-  if ttl ~= UNCHANGED then e.deadline = deadline end
+  if ttl ~= UNCHANGED then e.deadline = deadlineAfter(ttl, e.written) end
+  e.timeout = timeout
   e.payload, e.changed = payload, true
 end
 

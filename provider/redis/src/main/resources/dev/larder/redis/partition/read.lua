@@ -1,5 +1,5 @@
 -- Gives the time and the last stamp, and for each entry its record and time left, or a null and a zero.
--- A hit is renewed by the given ttl. With UNCHANGED this writes nothing.
+-- A hit is renewed by the given ttl. With UNCHANGED this writes nothing, and needs only state.lua and record.lua.
 local maxAge, leastVersion, mostVersion, ttl = struct.unpack('>i8i8i8i8', ARGV[1], ARGUMENTS)
 readKeys()
 local entries = {}
@@ -22,4 +22,4 @@ for i, e in ipairs(entries) do
   end
   reply[2 * i + 1], reply[2 * i + 2] = raw, timeLeft
 end
-return finish(reply)
+return ttl == UNCHANGED and reply or finish(reply)

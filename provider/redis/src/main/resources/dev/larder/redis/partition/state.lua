@@ -3,7 +3,7 @@
 -- packed integers. Times are microseconds of the server's clock, and 0 is "none". A script that fails keeps its earlier
 -- writes, so each one reads and checks everything before it writes.
 local STATE, DEADLINES, EVENTS, BACKLOG, CLAIMS, FIRST_ENTRY = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5], 6
-local FORMAT, HEADER, HEADER_END = 1, '>BBI8I8I8i8', 34
+local FORMAT, HEADER, HEADER_END, SHORT_PAYLOAD = 1, '>BBI8I8I8i8', 34, 128
 local UNCHANGED, FOREVER = -1, -2
 
 -- The entries of a pinned cache have no expiry on the server, which so cannot evict them.
@@ -31,7 +31,14 @@ end
 local function saveState()
   if not stateChanged then return end
   local state = struct.pack('>BI8I8I8', FORMAT, stamp, listenedUntil, lastEvent)
-  if pinned then redis.call('SET', STATE, state) else redis.call('SET', STATE, state, 'EX', '86400') end
+  if pinned then
+    redis.call('SET', STATE, state)
+  elseif raws[1] and raws[1]:byte(6) == state:byte(6) then
+    -- This byte of the stamp changes every 17 seconds. Keeping an expiry is cheaper than setting one.
+    redis.call('SET', STATE, state, 'KEEPTTL')
+  else
+    redis.call('SET', STATE, state, 'EX', '86400')
+  end
 end
 
 -- Stamps follow the clock, so they do not repeat even if the state is lost.
@@ -50,13 +57,4 @@ end
 -- because volatile-lru evicts only keys that have an expiry.
 local function expiryAt(deadline)
   return deadline == 0 and '7258118400000' or string.format('%d', math.floor(deadline / 1000) - 1)
-end
-
-local function idOf(key) return key:sub(#STATE - 3) end
-
--- The entry's member of CLAIMS, or nil. Members start with the id behind its length, so a range finds each.
-local function findClaim(key)
-  local id = idOf(key)
-  local start = '[' .. struct.pack('>I2', #id) .. id
-  return redis.call('ZRANGE', CLAIMS, start, start .. '\255', 'BYLEX')[1]
 end
