@@ -229,7 +229,9 @@ class SourceFeaturesTest extends OnOwnServer {
         assertThat(page(reader, "c", "x")).isEqualTo(5);
 
         other.invalidateQueries();
-        assertThat(List.of(page(reader, "a"), page(reader, "b", "y"))).containsExactly(6, 7);
+        assertThat(page(reader, "b", "y")).isEqualTo(6);
+        // A read without tags may use a local copy until the push comes.
+        Eventually.passes(() -> assertThat(page(reader, "a")).isEqualTo(7));
     }
 
     @Test
