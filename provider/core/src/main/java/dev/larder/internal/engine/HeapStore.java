@@ -137,7 +137,6 @@ public final class HeapStore extends HeapSlots implements Space, Background.Tick
     @Override
     public void cleanUp() {
         expirer.expireAllDue();
-        clearing.sweep();
         capacity.resized(null);
     }
 

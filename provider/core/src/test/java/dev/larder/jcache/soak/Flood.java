@@ -2,6 +2,7 @@ package dev.larder.jcache.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.LarderCache;
 import dev.larder.LarderConfiguration;
 import dev.larder.testing.MapSource;
@@ -22,9 +23,11 @@ final class Flood implements Workload {
     private final LarderCache<Long, byte[]> cache;
 
     @SuppressWarnings("unchecked") // A class literal cannot carry type arguments.
-    Flood(CacheManager manager) {
+    Flood(CacheManager manager, EvictionPolicy policy) {
         LarderConfiguration<Long, byte[]> plain = new LarderConfiguration<>(new MutableConfiguration<>());
-        cache = manager.createCache("flood", emptySource.readThrough(plain).setStatisticsEnabled(true))
+        cache = manager.createCache(
+                        "flood-" + policy,
+                        emptySource.readThrough(plain).setEvictionPolicy(policy).setStatisticsEnabled(true))
                 .unwrap(LarderCache.class);
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.larder.CacheFullException;
 import dev.larder.EntryLock;
 import dev.larder.EntryLockedException;
+import dev.larder.EvictionPolicy;
 import dev.larder.Expiry;
 import dev.larder.LarderCache;
 import dev.larder.LarderConfiguration;
@@ -40,7 +41,7 @@ final class Ledger implements Workload {
     private final LarderCache<Integer, Long> cache;
 
     @SuppressWarnings("unchecked") // A class literal cannot carry type arguments.
-    private Ledger(CacheManager manager, String name, long maxEntries, Expiry expiry) {
+    private Ledger(CacheManager manager, String name, long maxEntries, Expiry expiry, EvictionPolicy policy) {
         this.maxEntries = maxEntries;
         for (int key = 0; key < COUNTERS; key++) {
             source.with(key, 0L);
@@ -51,20 +52,22 @@ final class Ledger implements Workload {
                         source.readAndWriteThrough(new LarderConfiguration<>())
                                 .setExpiry(expiry)
                                 .setMaxEntries(maxEntries)
+                                .setEvictionPolicy(policy)
                                 .setStatisticsEnabled(true))
                 .unwrap(LarderCache.class);
     }
 
     /** Has room for every key, so that events tell its whole story, and both kinds of listener. */
     static Ledger replayed(CacheManager manager) {
-        Ledger ledger = new Ledger(manager, "replayed", 2 * KEYS, Expiry.absolute(Duration.ofMillis(20)));
+        Ledger ledger =
+                new Ledger(manager, "replayed", 2 * KEYS, Expiry.absolute(Duration.ofMillis(20)), EvictionPolicy.LRU);
         ledger.replicas.add(new Replica(ledger.cache, true));
         ledger.replicas.add(new Replica(ledger.cache, false));
         return ledger;
     }
 
-    static Ledger bounded(CacheManager manager) {
-        return new Ledger(manager, "bounded", KEYS / 4, Expiry.sliding(Duration.ofSeconds(1)));
+    static Ledger bounded(CacheManager manager, EvictionPolicy policy) {
+        return new Ledger(manager, "bounded-" + policy, KEYS / 4, Expiry.sliding(Duration.ofSeconds(1)), policy);
     }
 
     @Override

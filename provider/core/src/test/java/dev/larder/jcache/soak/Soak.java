@@ -2,9 +2,11 @@ package dev.larder.jcache.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.testing.Race;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.LongAdder;
@@ -28,7 +30,11 @@ public final class Soak {
         LongAdder steps = new LongAdder();
         long settledHeap = 0;
         try (CacheManager manager = Caching.getCachingProvider().getCacheManager()) {
-            List<Workload> workloads = List.of(Ledger.replayed(manager), Ledger.bounded(manager), new Flood(manager));
+            List<Workload> workloads = new ArrayList<>(List.of(Ledger.replayed(manager)));
+            for (EvictionPolicy policy : EvictionPolicy.values()) {
+                workloads.add(Ledger.bounded(manager, policy));
+                workloads.add(new Flood(manager, policy));
+            }
             for (long round = 1; round <= rounds; round++) {
                 runRound(workloads, round, steps);
                 workloads.forEach(Workload::verify);

@@ -69,7 +69,9 @@ final class Hand {
     Node holdVictim(@Nullable Node written) {
         for (int batches = 0; ; batches++) {
             while (nextVictim < victims) {
-                Node node = nodes.get(nextVictim++);
+                Node node = nodes.get(nextVictim);
+                // Its key may be large.
+                ((List<?>) nodes).set(nextVictim++, null);
                 if ((Usage.used(node.usage) == 0 || batches > PATIENCE)
                         && !node.equals(written)
                         && (Usage.stage(node.usage) != Usage.NEW || batches > 0)
@@ -134,11 +136,13 @@ final class Hand {
         Arrays.fill(countByRank, 0);
         int candidates = admitLeavers();
         visitsOwed = Math.min(visitsOwed, 0) + (long) VISITS_FOR_A_VICTIM * wanted;
+        // Few scans of many blocks, since each takes a lock and fetches its nodes side by side.
+        long perBlock = entries / table.blocks() + 1;
         for (long travelled = 0; (visitsOwed > 0 || candidates == 0) && travelled < Table.END; ) {
             int first = nodes.size();
             long from = position;
             int now = now();
-            long to = table.scan(from, (int) Math.max(1, visitsOwed / Table.BLOCK), nodes);
+            long to = table.scan(from, (int) Math.max(1, visitsOwed / perBlock), nodes);
             visitsOwed = Math.max(-Table.BLOCK, visitsOwed - (nodes.size() - first));
             candidates += visit(first, now, entries, written, fromWindow);
             travelled += to - from;
@@ -171,9 +175,9 @@ final class Hand {
     /** Puts the entries that have left the window on trial, and tells how many it made candidates. */
     private int admitLeavers() {
         int count = window.take(leavers);
-        int touched = 0;
+        int touched = table.prefetch(leavers, count);
         for (int i = 0; i < count; i++) {
-            touched += ghosts.prefetch(leavers[i]) + table.prefetch(leavers[i]);
+            touched += ghosts.prefetch(leavers[i]);
         }
         sink = touched;
         makeRoomForRanks(count);

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>While one thread at a time uses the cache, it counts every use, and the order is exact. Once spot checks keep
  * finding different threads, the counter is shared: it moves only with insertions, and a use writes only a changed
- * value, so hot entries do not bounce between cores. Uses then tie for about 1/500 of the cache's turnover.
+ * value, so hot entries do not bounce between cores. Uses then tie for about 1/500 of the cache's turnover. In a large cache an
+ * entry that is still among the youngest sixteenth keeps its place, which spares most hits the write.
  *
  * <p>Nothing here is atomic. A thread that was paused in mid-count can set the counter back, and the next spot check or
  * step puts that right.
@@ -26,8 +27,14 @@ public final class LruPolicy implements Policy {
     /** Ties are spread over one step by hash, so that no range of uses is too dense to split. */
     private static final int STEP = 256;
 
+    private static final int LEAST_ENTRIES_FOR_SLACK = 4096;
+    private static final int SLACK = STEP * STEPS_IN_A_TURNOVER / 16;
+
     /** The last use while the order is exact, and the negated start of the current step while the counter is shared. */
     private long now;
+
+    /** While the counter is shared, a use moves only an entry whose last use is before this. */
+    private long youngFrom;
 
     private final AtomicLong highest = new AtomicLong();
     private final Occupancy occupancy;
@@ -51,7 +58,7 @@ public final class LruPolicy implements Policy {
             } else {
                 node.usage = use;
             }
-        } else if (node.usage < -last) {
+        } else if (node.usage < youngFrom) {
             useInStep(node, -last);
         }
     }
@@ -74,13 +81,18 @@ public final class LruPolicy implements Policy {
             handovers++;
         }
         if (handovers > MOST_HANDOVERS) {
-            now = -step();
+            share(step());
         } else if (use > highest.getPlain()) {
             highest.setRelease(use);
         } else {
             now = step();
         }
         queue.noteUses(before, USES_BETWEEN_CHECKS);
+    }
+
+    private void share(long step) {
+        youngFrom = occupancy.entries() < LEAST_ENTRIES_FOR_SLACK ? step : Math.max(1, step - SLACK);
+        now = -step;
     }
 
     /** A value above every use so far. */
@@ -97,13 +109,16 @@ public final class LruPolicy implements Policy {
 
     @Override
     public void onInsert(Node node) {
-        if (now < 0) {
+        long last = now;
+        if (last >= 0) {
+            onUse(node);
+        } else {
+            useInStep(node, -last);
             int odds = Integer.highestOneBit((int) (occupancy.entries() / STEPS_IN_A_TURNOVER) | 1);
             if ((ThreadLocalRandom.current().nextInt() & (odds - 1)) == 0) {
-                now = -step();
+                share(step());
             }
         }
-        onUse(node);
     }
 
     /** A value that every use so far is at or below, and every later use above. */
@@ -115,7 +130,11 @@ public final class LruPolicy implements Policy {
             return last;
         }
         long next = step();
-        now = last < 0 ? -next : next;
+        if (last < 0) {
+            share(next);
+        } else {
+            now = next;
+        }
         return next - 1;
     }
 

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class LruQueue extends SpinLock {
     private static final SortedChunk NO_CHUNK = new SortedChunk(List.of(), 0);
 
+    private static final @Nullable Node[] NO_NODES = new Node[0];
+    private static final int FRONT = 32;
+
     /** The next batch is gathered this much faster than the current one is used up. */
     private static final double LEAD = 1.5;
 
@@ -40,6 +43,12 @@ final class LruQueue extends SpinLock {
     /** Entries that were passed over for a lease that has since lapsed, by use. Changed without the lock. */
     private final ConcurrentSkipListMap<Long, Node> restored = new ConcurrentSkipListMap<>();
 
+    /** The next few nodes of the chunk. Their index is here to share the lock's cache line. */
+    private @Nullable Node[] front = NO_NODES;
+
+    private int next;
+    private int end;
+
     private SortedChunk chunk = NO_CHUNK;
     private @Nullable LruBatch current;
     private @Nullable LruBatch upcoming;
@@ -52,6 +61,9 @@ final class LruQueue extends SpinLock {
 
     /** About how many entries within the horizon were used since the current batch was begun or opened. */
     private long outdated;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads that prefetch.
+    private int sink;
 
     private volatile boolean prepared;
 
@@ -90,16 +102,41 @@ final class LruQueue extends SpinLock {
     }
 
     private @Nullable Node holdFromChunk() {
-        SortedChunk from = chunk;
-        from.prefetch(table);
-        for (Node node = from.peek(); node != null; node = from.peek()) {
-            from.advance();
+        for (Node node = peek(); node != null; node = peek()) {
+            // Its key may be large.
+            front[next++] = null;
             reached = node.usage;
             if (node.tryHoldToEvict()) {
                 return node;
             }
         }
         return null;
+    }
+
+    /** The chunk's least recently used node, left in place; null when none is left. */
+    private @Nullable Node peek() {
+        for (; next < end || refill(); next++) {
+            Node node = Objects.requireNonNull(front[next]);
+            if (node.usage <= chunk.limit) {
+                return node;
+            }
+        }
+        return null;
+    }
+
+    /** Also touches the nodes and their buckets all at once, so that the processor fetches them side by side. */
+    private boolean refill() {
+        if (chunk.left() == 0) {
+            return false;
+        }
+        // A new array, since filling an old one would pay the collector's write barrier.
+        @Nullable Node[] nodes = new Node[FRONT];
+        int count = chunk.take(nodes);
+        sink = table.prefetch(nodes, count);
+        front = nodes;
+        next = 0;
+        end = count;
+        return true;
     }
 
     /** Goes through the queued chunks, then a fresh batch, and at last through every node there is. */
@@ -141,13 +178,20 @@ final class LruQueue extends SpinLock {
             makeCurrent(batch);
             outdated = 0;
         }
-        chunk = Objects.requireNonNull(current).takeChunk();
+        open(Objects.requireNonNull(current).takeChunk());
+    }
+
+    private void open(SortedChunk opened) {
+        chunk = opened;
+        front = NO_NODES;
+        next = 0;
+        end = 0;
     }
 
     private void makeCurrent(LruBatch gathered) {
         current = gathered;
         upcoming = null;
-        chunk = NO_CHUNK;
+        open(NO_CHUNK);
     }
 
     /** Scans a little if the next batch would not be ready in time, and tells whether it did. */
@@ -183,7 +227,7 @@ final class LruQueue extends SpinLock {
         if (queued == null) {
             return;
         }
-        if (chunk.peek() == null && queued.hasChunk()) {
+        if (peek() == null && queued.hasChunk()) {
             openChunk();
         }
         double share = (double) outdated / Math.max(1, queued.size());
@@ -216,7 +260,7 @@ final class LruQueue extends SpinLock {
                 return true;
             }
             prepared = true;
-            if (chunk.peek() != null) {
+            if (peek() != null) {
                 return false;
             }
             openChunk();
@@ -236,7 +280,7 @@ final class LruQueue extends SpinLock {
 
     /** For a holder of the lock. */
     void reset() {
-        chunk = NO_CHUNK;
+        open(NO_CHUNK);
         current = null;
         upcoming = null;
         reached = -1;

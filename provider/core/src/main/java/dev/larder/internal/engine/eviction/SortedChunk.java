@@ -1,25 +1,19 @@
 package dev.larder.internal.engine.eviction;
 
 import dev.larder.internal.engine.table.Node;
-import dev.larder.internal.engine.table.Table;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Nodes in the order of their last use. One that is used again passes the limit, and is skipped. */
 final class SortedChunk {
     private static final int DIGIT_BITS = 11;
-    private static final int PREFETCHED = 32;
     private static final int FEW = 24;
 
+    final long limit;
     private final List<Node> nodes;
-    private final long limit;
     private final int[] order;
     private final int size;
     private int head;
-    private int fetched;
-
-    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads that prefetch.
-    private int sink;
 
     SortedChunk(List<Node> nodes, long limit) {
         this.nodes = nodes;
@@ -77,34 +71,17 @@ final class SortedChunk {
         return from;
     }
 
-    /** The least recently used node, left in place; null when none is left. */
-    @Nullable
-    Node peek() {
-        for (; head < size; head++) {
-            Node node = nodes.get(order[head]);
-            if (node.usage <= limit) {
-                return node;
-            }
+    /**
+     * Moves the next nodes to the array, and tells how many. It lets go of them, since their keys may be large.
+     */
+    int take(@Nullable Node[] into) {
+        int count = Math.min(into.length, left());
+        for (int i = 0; i < count; i++) {
+            int index = order[head++];
+            into[i] = nodes.get(index);
+            ((List<?>) nodes).set(index, null);
         }
-        return null;
-    }
-
-    /** Lets go of the node, whose key may be large. */
-    void advance() {
-        ((List<?>) nodes).set(order[head++], null);
-    }
-
-    /** Now and then touches the next nodes' buckets all at once, so that the processor fetches them side by side. */
-    void prefetch(Table table) {
-        if (head >= fetched) {
-            fetched = Math.min(size, head + PREFETCHED);
-            int sum = 0;
-            for (int i = head; i < fetched; i++) {
-                Node node = nodes.get(order[i]);
-                sum += (int) node.heldStamp() + table.prefetch(node.hash);
-            }
-            sink = sum;
-        }
+        return count;
     }
 
     int left() {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>{@link #detachAll} empties the table at once, by setting its segments aside. Their nodes still lock their keys: no
  * key gets a new node until its detached one has been removed.
  */
-public final class Table {
+public class Table {
     /** The position at which a scan has seen everything. */
     public static final long END = 1L << Integer.SIZE;
 
@@ -147,10 +147,33 @@ public final class Table {
         return node;
     }
 
-    /** Reads the hash's bucket, only to bring it into the processor's cache. */
-    public int prefetch(int hash) {
+    /** Reads the heads of the first so many hashes' chains, only to bring them into the processor's cache. */
+    public int prefetch(int[] hashes, int count) {
         @Nullable Node[] chains = main;
-        return chains[Chains.bucketOf(hash, chains.length)] == null ? 0 : 1;
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += touchHead(chains, hashes[i]);
+        }
+        return sum;
+    }
+
+    /** The same for the first so many nodes, and for the nodes themselves. */
+    public int prefetch(@Nullable Node[] nodes, int count) {
+        @Nullable Node[] chains = main;
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            Node node = Objects.requireNonNull(nodes[i]);
+            sum += node.hash + (int) node.heldStamp();
+        }
+        for (int i = 0; i < count; i++) {
+            sum += touchHead(chains, Objects.requireNonNull(nodes[i]).hash);
+        }
+        return sum;
+    }
+
+    private static int touchHead(@Nullable Node[] chains, int hash) {
+        Node head = chains[Chains.bucketOf(hash, chains.length)];
+        return head == null ? 0 : head.hash;
     }
 
     /** The segments as they are now. Do not change the array. */
@@ -340,6 +363,10 @@ public final class Table {
     /** Takes a resize further in the background, if one is due that writers will not finish soon. */
     public void tick() {
         resizer.tick();
+    }
+
+    public int blocks() {
+        return main.length / BLOCK;
     }
 
     int length() {
