@@ -7,6 +7,7 @@ import dev.larder.LarderCache;
 import dev.larder.LarderConfiguration;
 import dev.larder.testing.FakeTicker;
 import dev.larder.testing.MapSource;
+import dev.larder.testing.Task;
 import dev.larder.testing.TestCaches;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -155,6 +156,16 @@ class LinearizabilityTest {
         }
 
         @Operation
+        public void asyncPut(@Param(name = "key") int key, @Param(name = "value") int value) {
+            subject.asyncPut(key, value);
+        }
+
+        @Operation
+        public boolean asyncRemove(@Param(name = "key") int key) {
+            return subject.asyncRemove(key);
+        }
+
+        @Operation
         public Integer increment(@Param(name = "key") int key) {
             return subject.invoke(key, true);
         }
@@ -296,7 +307,7 @@ class LinearizabilityTest {
 
     /**
      * Racing uses may tie, so which entry is evicted is not promised. With read- and write-through that must not show:
-     * whatever is evicted, expires or goes stale, the cache acts as a map, and it ends within its bound.
+     * whatever is evicted, expires, is refreshed or was not found, the cache acts as a map, and it ends within its bound.
      */
     @Param(name = "key", gen = IntGen.class, conf = "1:3")
     @Param(name = "value", gen = IntGen.class, conf = "1:9")
@@ -304,7 +315,9 @@ class LinearizabilityTest {
     public static final class EvictingOnCache {
         private final FakeTicker ticker = new FakeTicker();
         private final LarderCache<Integer, Integer> cache = newCache(new MapSource<Integer, Integer>()
-                .readAndWriteThrough(expiring(Expiry.sliding(ofSeconds(3)))
+                .readAndWriteThrough(expiring(Expiry.sliding(ofSeconds(3)).atMost(ofSeconds(5)))
+                        .setRefreshAfter(ofSeconds(2))
+                        .setNotFoundTimeout(ofSeconds(4))
                         .setMaxEntries(SMALL_BOUND)
                         .setTicker(ticker)));
 
@@ -344,11 +357,15 @@ class LinearizabilityTest {
             return new RealCache(cache, ticker).invoke(key, true);
         }
 
+        @Operation
+        public Integer asyncGet(@Param(name = "key") int key) {
+            return cache.async().get(key).join();
+        }
+
+        /** A refresh may still be storing its value. */
         @Validate
         public void staysWithinItsBound() {
-            if (cache.metrics().entries() > SMALL_BOUND) {
-                throw new AssertionError("The cache is over its bound with no write in flight");
-            }
+            Task.eventually().until(() -> cache.metrics().entries() <= SMALL_BOUND);
         }
     }
 
@@ -360,6 +377,10 @@ class LinearizabilityTest {
         }
 
         public Integer get(int key) {
+            return map.get(key);
+        }
+
+        public Integer asyncGet(int key) {
             return map.get(key);
         }
 

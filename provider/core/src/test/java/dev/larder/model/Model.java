@@ -1,18 +1,25 @@
 package dev.larder.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.larder.CacheFullException;
 import dev.larder.EntryLockedException;
+import dev.larder.EntryTimeout;
 import dev.larder.Expiry;
+import dev.larder.LarderConfiguration;
 import dev.larder.LockLostException;
+import dev.larder.RemovalCause;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import javax.cache.integration.CacheLoaderException;
 
 /** The rules, as plainly as they can be written. Not safe for several threads. */
 final class Model implements Subject {
@@ -25,6 +32,7 @@ final class Model implements Subject {
         final Duration written = now;
         Duration lifetime;
         Duration deadline;
+        boolean outdated;
 
         Entry(Object key, int value) {
             this.key = key;
@@ -34,6 +42,10 @@ final class Model implements Subject {
         void start(Duration newLifetime) {
             lifetime = newLifetime;
             deadline = lifetime == null ? null : now.plus(lifetime);
+            Duration latest = expiry.maxAge().map(written::plus).orElse(null);
+            if (latest != null && deadline.compareTo(latest) > 0) {
+                deadline = latest;
+            }
         }
     }
 
@@ -48,7 +60,9 @@ final class Model implements Subject {
     }
 
     private final Expiry expiry;
-    private final int bound;
+    private final Duration refreshAfter;
+    private final EntryTimeout<Integer, Integer> entryTimeout;
+    private final RemovalLog removals = new RemovalLog();
     private final Predicate<Object> mayEvict;
 
     /** Least recently used first, and never holds an expired entry. */
@@ -58,17 +72,24 @@ final class Model implements Subject {
     private final Map<Integer, Entry> heldVersions = new HashMap<>();
     private final Map<Integer, Lease> heldLeases = new HashMap<>();
     private Duration now = Duration.ZERO;
+    private int bound;
     private long evictions;
 
     Model(Expiry expiry, int bound) {
-        this(expiry, bound, key -> true);
+        this(new LarderConfiguration<Integer, Integer>().setExpiry(expiry), expiry, bound, key -> true);
     }
 
     /** Evicts the least recently used of the keys that the predicate accepts. */
-    Model(Expiry expiry, int bound, Predicate<Object> mayEvict) {
-        this.mayEvict = mayEvict;
+    Model(LarderConfiguration<Integer, Integer> configuration, Expiry expiry, int bound, Predicate<Object> mayEvict) {
         this.expiry = expiry;
         this.bound = bound;
+        this.mayEvict = mayEvict;
+        refreshAfter = configuration.getRefreshAfter().orElse(null);
+        entryTimeout = configuration.getEntryTimeout().orElse((key, value) -> null);
+    }
+
+    boolean isLocked(int key) {
+        return leases.containsKey(key);
     }
 
     @Override
@@ -84,7 +105,53 @@ final class Model implements Subject {
 
     @Override
     public Integer get(int key, Duration maxStaleness, Integer atSource) {
-        return readBounded(key, maxStaleness, atSource);
+        if (atSource != null) {
+            return readOrLoad(key, maxStaleness, atSource);
+        }
+        return isYounger(entries.get(key), maxStaleness) ? read(key) : null;
+    }
+
+    @Override
+    public Integer getOrLoad(int key, Integer atSource) {
+        return readOrLoad(key, null, atSource);
+    }
+
+    /** A copy that stands in for the source does not slide. */
+    @Override
+    public Integer getWhileFailing(int key, Duration maxStaleness, Duration staleIfError) {
+        if (isYounger(entries.get(key), maxStaleness)) {
+            return read(key);
+        }
+        if (isYounger(entries.get(key), staleIfError)) {
+            return use(key).value;
+        }
+        throw new CacheLoaderException("down");
+    }
+
+    @Override
+    public void invalidateQueries(String tag) {
+        for (Entry entry : entries.values()) {
+            entry.outdated |=
+                    entry.key instanceof PageId page && (tag == null || tag.equals(Subject.tagOf(page.query())));
+        }
+    }
+
+    /** The bound must leave room for the locked entries. */
+    @Override
+    public void setMaxEntries(int maxEntries) {
+        bound = maxEntries;
+        while (entries.size() > bound) {
+            assertThat(evictOne()).isTrue();
+        }
+    }
+
+    int lockedKeys() {
+        return leases.size();
+    }
+
+    @Override
+    public Map<Integer, List<Removal>> takeRemovals() {
+        return removals.take();
     }
 
     @Override
@@ -163,7 +230,7 @@ final class Model implements Subject {
     @Override
     public Integer getAndRemove(int key) {
         leases.remove(key);
-        Entry old = entries.remove(key);
+        Entry old = drop(key, RemovalCause.REMOVED);
         return old == null ? null : old.value;
     }
 
@@ -174,7 +241,7 @@ final class Model implements Subject {
 
     @Override
     public void clear() {
-        entries.clear();
+        List.copyOf(entries.keySet()).forEach(key -> drop(key, RemovalCause.CLEARED));
         leases.clear();
     }
 
@@ -253,7 +320,7 @@ final class Model implements Subject {
 
     @Override
     public int page(int query, Duration maxStaleness, int atSource) {
-        return readBounded(new PageId(query), maxStaleness, atSource);
+        return readOrLoad(new PageId(query), maxStaleness, atSource);
     }
 
     @Override
@@ -272,7 +339,25 @@ final class Model implements Subject {
 
     private void expire() {
         leases.values().removeIf(lease -> reached(lease.end));
-        entries.values().removeIf(entry -> reached(entry.deadline) && !leases.containsKey(entry.key));
+        entries.values().stream()
+                .filter(entry -> reached(entry.deadline) && !leases.containsKey(entry.key))
+                .toList()
+                .forEach(entry -> drop(entry.key, RemovalCause.EXPIRED));
+    }
+
+    private Entry drop(Object key, RemovalCause cause) {
+        Entry old = entries.remove(key);
+        if (old != null && key instanceof Integer item) {
+            removals.onRemoval(item, old.value, cause);
+        }
+        return old;
+    }
+
+    /** Small integers are each one object, so an equal value is the same one, and that is no removal. */
+    private void replaced(Object key, int value, Entry successor) {
+        if (key instanceof Integer item && (successor == null || successor.value != value)) {
+            removals.onRemoval(item, value, RemovalCause.REPLACED);
+        }
     }
 
     private Entry use(Object key) {
@@ -299,16 +384,21 @@ final class Model implements Subject {
         return entry.value;
     }
 
-    private Integer readBounded(Object key, Duration maxStaleness, Integer atSource) {
+    private boolean isYounger(Entry entry, Duration age) {
+        return entry != null && !entry.outdated && (age == null || !reached(entry.written.plus(age)));
+    }
+
+    private Integer readOrLoad(Object key, Duration maxStaleness, Integer atSource) {
         Entry entry = entries.get(key);
-        if (entry != null && !reached(entry.written.plus(maxStaleness))) {
+        if (isYounger(entry, maxStaleness) && isYounger(entry, refreshAfter)) {
             return read(key);
         }
-        if (leases.containsKey(key)) {
-            return atSource;
-        }
-        if (atSource != null && makeRoomFor(key)) {
+        if (atSource == null) {
+            drop(key, RemovalCause.REMOVED);
+        } else if (!leases.containsKey(key) && makeRoomFor(key)) {
             write(key, atSource, null);
+        } else {
+            replaced(key, atSource, entry);
         }
         return atSource;
     }
@@ -317,24 +407,30 @@ final class Model implements Subject {
         if (!makeRoomFor(key)) {
             throw new CacheFullException("full");
         }
+        Duration own = timeout == null && key instanceof Integer item ? entryTimeout.of(item, value) : timeout;
         Entry entry = new Entry(key, value);
-        entry.start(timeout != null || expiry.kind() == Expiry.Kind.NEVER ? timeout : expiry.time());
+        entry.start(own != null || expiry.kind() == Expiry.Kind.NEVER ? own : expiry.time());
         leases.remove(key);
-        entries.remove(key);
+        Entry old = entries.remove(key);
         entries.put(key, entry);
+        if (old != null) {
+            replaced(key, old.value, entry);
+        }
     }
 
     private boolean makeRoomFor(Object key) {
-        if (entries.containsKey(key) || entries.size() < bound) {
-            return true;
-        }
+        return entries.containsKey(key) || entries.size() < bound || evictOne();
+    }
+
+    private boolean evictOne() {
         if (leases.keySet().containsAll(entries.keySet())) {
             return false;
         }
-        entries.remove(entries.keySet().stream()
+        Object victim = entries.keySet().stream()
                 .filter(other -> !leases.containsKey(other) && mayEvict.test(other))
                 .findFirst()
-                .orElseThrow(() -> new AssertionError("The cache evicted nothing, or a locked entry")));
+                .orElseThrow(() -> new AssertionError("The cache evicted nothing, or a locked entry"));
+        drop(victim, RemovalCause.EVICTED);
         evictions++;
         return true;
     }

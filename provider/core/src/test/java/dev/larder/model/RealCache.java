@@ -15,16 +15,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A Larder cache as a subject. */
 final class RealCache implements Subject {
     private final LarderCache<Integer, Integer> cache;
     private final FakeTicker ticker;
+    private final RemovalLog removals;
     private final Map<Integer, LarderEntry<Integer, Integer>> entries = new ConcurrentHashMap<>();
     private final Map<Integer, EntryLock<Integer>> locks = new ConcurrentHashMap<>();
 
     RealCache(LarderCache<Integer, Integer> cache, FakeTicker ticker) {
+        this(cache, ticker, new RemovalLog());
+    }
+
+    /** The log is the cache's removal listener. */
+    RealCache(LarderCache<Integer, Integer> cache, FakeTicker ticker, RemovalLog removals) {
+        this.removals = removals;
         this.cache = cache;
         this.ticker = ticker;
     }
@@ -196,7 +205,10 @@ final class RealCache implements Subject {
     @Override
     public int page(int query, Duration maxStaleness, int atSource) {
         return view(maxStaleness)
-                .page(Query.of(Integer.class, "q", query), null, (same, from) -> new Page<>(List.of(atSource), null))
+                .page(
+                        Query.of(Integer.class, "q", query).withTags(Subject.tagOf(query)),
+                        null,
+                        (same, from) -> new Page<>(List.of(atSource), null))
                 .items()
                 .get(0);
     }
@@ -209,6 +221,67 @@ final class RealCache implements Subject {
     @Override
     public long evictions() {
         return cache.metrics().evictedEntries();
+    }
+
+    @Override
+    public Integer getOrLoad(int key, Integer atSource) {
+        return cache.get(key, same -> atSource);
+    }
+
+    @Override
+    public Integer getWhileFailing(int key, Duration maxStaleness, Duration staleIfError) {
+        return cache.with(defaults().withMaxStaleness(maxStaleness).withStaleIfError(staleIfError))
+                .get(key, same -> {
+                    throw new IllegalStateException("The source is down");
+                });
+    }
+
+    @Override
+    public Integer asyncGetOrLoad(int key, int atSource) {
+        return join(cache.async().get(key, same -> CompletableFuture.completedFuture(atSource)));
+    }
+
+    @Override
+    public Map<Integer, Integer> asyncGetAll(Set<Integer> keys) {
+        return join(cache.async().getAll(keys));
+    }
+
+    @Override
+    public void asyncPut(int key, int value) {
+        join(cache.async().put(key, value));
+    }
+
+    @Override
+    public boolean asyncRemove(int key) {
+        return join(cache.async().remove(key));
+    }
+
+    private static <T> T join(CompletableFuture<T> future) {
+        try {
+            return future.join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+        }
+    }
+
+    @Override
+    public void invalidateQueries(String tag) {
+        if (tag == null) {
+            cache.invalidateQueries();
+        } else {
+            cache.invalidateQueries(tag);
+        }
+    }
+
+    @Override
+    public void setMaxEntries(int maxEntries) {
+        cache.setMaxEntries(maxEntries);
+    }
+
+    @Override
+    public Map<Integer, List<Removal>> takeRemovals() {
+        cache.cleanUp();
+        return removals.take();
     }
 
     private CacheView<Integer, Integer> view(Duration maxStaleness) {

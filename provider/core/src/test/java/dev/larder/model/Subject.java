@@ -3,11 +3,14 @@ package dev.larder.model;
 import dev.larder.CacheFullException;
 import dev.larder.EntryLockedException;
 import dev.larder.LockLostException;
+import dev.larder.RemovalCause;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import javax.cache.integration.CacheLoaderException;
 
 /**
  * The operations on which a cache and its model are compared. A null timeout means none.
@@ -20,6 +23,8 @@ interface Subject {
 
     /** An entry without its version. */
     record Seen(int value, Duration age, Optional<Duration> timeLeft) {}
+
+    record Removal(int value, RemovalCause cause) {}
 
     void advance(Duration time);
 
@@ -83,11 +88,46 @@ interface Subject {
 
     long evictions();
 
+    /** A read of any age, whose source has the value, or has none if that is null. */
+    Integer getOrLoad(int key, Integer atSource);
+
+    /** A bounded read whose source fails. */
+    Integer getWhileFailing(int key, Duration maxStaleness, Duration staleIfError);
+
+    /** The asynchronous calls are waited for, and so do just what the blocking ones do. */
+    default Integer asyncGetOrLoad(int key, int atSource) {
+        return getOrLoad(key, atSource);
+    }
+
+    default Map<Integer, Integer> asyncGetAll(Set<Integer> keys) {
+        return getAll(keys);
+    }
+
+    default void asyncPut(int key, int value) {
+        put(key, value, null);
+    }
+
+    default boolean asyncRemove(int key) {
+        return remove(key);
+    }
+
+    /** Outdates the pages of the queries that {@link #tagOf} gives this tag, or of all if it is null. */
+    void invalidateQueries(String tag);
+
+    void setMaxEntries(int maxEntries);
+
+    /** Cleans up, and returns what the removal listener has heard of each key since the last call. */
+    Map<Integer, List<Removal>> takeRemovals();
+
+    static String tagOf(int query) {
+        return "tag" + query % 2;
+    }
+
     /** Runs a call whose result, or refusal, is to be compared. */
     static Object outcome(Supplier<?> call) {
         try {
             return call.get();
-        } catch (EntryLockedException | LockLostException | CacheFullException e) {
+        } catch (EntryLockedException | LockLostException | CacheFullException | CacheLoaderException e) {
             return e.getClass().getSimpleName();
         }
     }

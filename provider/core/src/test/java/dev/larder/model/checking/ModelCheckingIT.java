@@ -22,9 +22,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.larder.EntryLock;
 import dev.larder.EvictionPolicy;
 import dev.larder.Expiry;
+import dev.larder.Page;
+import dev.larder.Query;
+import dev.larder.RequestOptions;
 import dev.larder.model.TableSize;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -244,5 +249,87 @@ class ModelCheckingIT {
         Step invalidate = run("remove 1", rig -> rig.cache.remove(1));
         readThrough().thread(read).thread(atSource(1, 11), invalidate, get(1)).checkThen(get(1));
         readThrough().thread(read).thread(atSource(1, 11), CLEAR, get(1)).checkThen(get(1));
+    }
+
+    private static Scenario removing(int entries) {
+        return new Scenario((rig, configuration) -> rig.source
+                .with(1, 10)
+                .readThrough(configuration)
+                .setMaxEntries(entries)
+                .setRemovalListener((key, value, cause) -> rig.removals.add(value + " " + cause)));
+    }
+
+    @Test
+    void removalsOfOneKeyAreHeardOnceAndInOrder() {
+        Step heard = call("removals", rig -> rig.removals.toString());
+        removing(9).given(put(1, 5)).thread(put(1, 6)).thread(CLEAR).checkThen(BACKGROUND, heard, contains(1));
+        removing(9)
+                .given(put(1, 5), put(1, 6))
+                .thread(BACKGROUND)
+                .thread(put(1, 7))
+                .checkThen(BACKGROUND, heard);
+    }
+
+    @Test
+    void valueThatIsEvictedOrKeptOutIsHeardOnce() {
+        Step accounted = call(
+                "values written",
+                rig -> rig.removals.size()
+                        + rig.cache.metrics().entries()
+                        - rig.source.loadedKeys().size());
+        removing(1).given(put(1, 5)).thread(put(2, 2)).thread(put(1, 6)).checkThen(BACKGROUND, accounted);
+        removing(9).thread(get(1)).thread(put(1, 6)).checkThen(BACKGROUND, accounted);
+    }
+
+    private static Scenario dueForRefresh() {
+        return new Scenario((rig, configuration) ->
+                        rig.source.with(1, 10).readThrough(configuration).setRefreshAfter(ofSeconds(2)))
+                .given(get(1), advance(2), atSource(1, 11));
+    }
+
+    @Test
+    void readersStartOneRefresh() {
+        dueForRefresh().thread(get(1)).thread(get(1)).checkThen(BACKGROUND, LOADS, get(1));
+    }
+
+    @Test
+    void writeDuringARefreshWins() {
+        dueForRefresh().given(get(1)).thread(BACKGROUND).thread(put(1, 12)).checkThen(get(1));
+    }
+
+    @Test
+    void notFoundMarkNeverOutlivesAnInvalidation() {
+        new Scenario((rig, configuration) ->
+                        rig.source.readThrough(configuration).setNotFoundTimeout(ofHours(1)))
+                .thread(run("get 1", rig -> rig.cache.get(1)))
+                .thread(atSource(1, 11), run("remove 1", rig -> rig.cache.remove(1)))
+                .checkThen(get(1));
+    }
+
+    @Test
+    void asynchronousAndBlockingMissesShareOneLoad() {
+        Step asyncGet = run(
+                "async get 1",
+                rig -> rig.future =
+                        rig.cache.async().get(1, key -> CompletableFuture.completedFuture(rig.source.load(key))));
+        readThrough()
+                .thread(asyncGet)
+                .thread(get(1))
+                .checkThen(BACKGROUND, LOADS, call("result", rig -> rig.future.getNow(-1)));
+    }
+
+    @Test
+    void pageThatWasBeingFetchedIsNotServedAfterItsTagIsInvalidated() {
+        Query<Integer> query = Query.of(Integer.class, "q").withTags("t");
+        Step page = call(
+                "page",
+                rig -> rig.cache
+                        .with(RequestOptions.defaults())
+                        .page(query, null, (same, from) -> new Page<>(List.of(rig.source.load(1)), null))
+                        .items());
+        readThrough()
+                .thread(run("page", page::applyTo))
+                .thread(atSource(1, 11), run("invalidate", rig -> rig.cache.invalidateQueries("t")))
+                .checkThen(page);
     }
 }

@@ -10,6 +10,9 @@ import dev.larder.testing.FakeTicker;
 import dev.larder.testing.MapSource;
 import dev.larder.testing.RecordingListener;
 import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiConsumer;
 import javax.cache.CacheManager;
 
@@ -23,11 +26,13 @@ final class Rig {
     final FakeTicker ticker = new FakeTicker();
     final MapSource<Integer, Integer> source = new MapSource<>();
     final RecordingListener<Integer, Integer> listener = new RecordingListener<>();
+    final Queue<String> removals = new ConcurrentLinkedQueue<>();
     final ManualScheduler scheduler = new ManualScheduler();
     final LarderCache<Integer, Integer> cache;
 
-    /** For a lock that outlives one step. */
+    // For results that outlive one step.
     EntryLock<Integer> lock;
+    CompletableFuture<Integer> future;
 
     /**
      * The cache is never closed: the checker abandons a run wherever it likes, so locks may stay taken. It has a bound,

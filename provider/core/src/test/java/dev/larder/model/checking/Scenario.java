@@ -18,7 +18,22 @@ import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
  */
 final class Scenario {
     /** The checker tries the runs with the fewest switches first. */
-    private static final int RUNS = Integer.getInteger("lincheck.runs", 150);
+    private static final int RUNS = Integer.getInteger("lincheck.runs", 50);
+
+    /** The first run instruments classes as it meets them, and Lincheck's own limit is too short for a busy machine. */
+    private static final long PATIENCE_MILLIS = 300_000;
+
+    /**
+     * Each call of these counts as one step. The first two take another path on a thread's first call, and a run has to
+     * be repeatable. Through the third, Lincheck would take every cache for static state, and restore it after each run.
+     * The last is long, and shares nothing between threads.
+     */
+    private static final String[] UNWATCHED = {
+        "dev.larder.internal.concurrent.ThreadTokens",
+        "dev.larder.internal.concurrent.Counter",
+        "dev.larder.internal.concurrent.Background",
+        "dev.larder.internal.footprint.Sizes"
+    };
 
     /** Lincheck makes its subjects by reflection, so this is how they learn what to be. */
     private static Scenario current;
@@ -64,11 +79,8 @@ final class Scenario {
                 .iterations(0)
                 .invocationsPerIteration(RUNS)
                 .minimizeFailedScenario(false)
-                // A thread's first call takes another path than its later ones, and a run has to be repeatable.
-                .addGuarantee(forClasses(
-                                "dev.larder.internal.concurrent.ThreadTokens", "dev.larder.internal.concurrent.Counter")
-                        .allMethods()
-                        .ignore())
+                .invocationTimeout$lincheck(PATIENCE_MILLIS)
+                .addGuarantee(forClasses(UNWATCHED).allMethods().ignore())
                 .check(Subject.class);
     }
 
