@@ -1,22 +1,29 @@
 package dev.larder.internal.concurrent;
 
 import dev.larder.Ticker;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A cache's time in nanoseconds, from zero up, read no more exactly than each purpose needs. */
+/** A time in nanoseconds, from zero up, read no more exactly than each purpose needs. */
 public final class Clock {
     /** Within this distance of a deadline, even the coarse ticker reads the clock. */
     private static final long NEAR_NANOS = 1_000_000_000;
 
-    private final @Nullable Ticker custom;
+    private final @Nullable LongSupplier custom;
     private final long origin;
     private final long start;
     private final boolean coarse;
 
     public Clock(Ticker ticker) {
-        coarse = ticker.equals(Ticker.coarse());
-        custom = coarse || ticker.equals(Ticker.system()) ? null : ticker;
-        origin = custom == null ? 0 : custom.nanos();
+        this(
+                ticker.equals(Ticker.coarse()) || ticker.equals(Ticker.system()) ? null : ticker::nanos,
+                ticker.equals(Ticker.coarse()));
+    }
+
+    private Clock(@Nullable LongSupplier custom, boolean coarse) {
+        this.custom = custom;
+        this.coarse = coarse;
+        origin = custom == null ? 0 : custom.getAsLong();
         start = 0;
     }
 
@@ -27,7 +34,21 @@ public final class Clock {
         this.start = start;
     }
 
-    /** A clock on the same ticker that shows this time now, for a store whose time goes on from an earlier run. */
+    public static Clock system() {
+        return new Clock(null, false);
+    }
+
+    /** The system's clock, which is not read while a deadline is far off. */
+    public static Clock coarse() {
+        return new Clock(null, true);
+    }
+
+    /** Counts from the supplier's present answer. */
+    public static Clock custom(LongSupplier nanos) {
+        return new Clock(nanos, false);
+    }
+
+    /** A clock on the same source that shows this time now, for a store whose time goes on from an earlier run. */
     public Clock startingAt(long now) {
         return new Clock(this, start + now - exact());
     }
@@ -38,7 +59,7 @@ public final class Clock {
     }
 
     public long exact() {
-        return start + (custom == null ? SystemTime.exact() : Math.max(0, custom.nanos() - origin));
+        return start + (custom == null ? SystemTime.exact() : Math.max(0, custom.getAsLong() - origin));
     }
 
     /** A time no later than now, for stamps that may overstate an age. */

@@ -1,6 +1,5 @@
 package dev.larder.internal.concurrent;
 
-import dev.larder.internal.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
@@ -62,15 +61,10 @@ public final class Waits {
     /**
      * Waits until {@code done} holds.
      *
-     * @throws StoreException after an interrupt, or if the blocking thread waits for this one
+     * @throws WaitException after an interrupt, or if the blocking thread waits for this one
      */
-    public static void await(Object subject, IntSupplier blocker, BooleanSupplier done) {
-        await(subject, blocker, done, UNLIMITED);
-    }
-
-    /** As {@link #await(Object, IntSupplier, BooleanSupplier)}, but returns false once the time is up. */
-    public static boolean await(Object subject, IntSupplier blocker, BooleanSupplier done, long nanos) {
-        return isDone(new Wait(subject, blocker, false, done, nanos).run());
+    public static void await(Object subject, IntSupplier blocker, BooleanSupplier done) throws WaitException {
+        isDone(new Wait(subject, blocker, false, done, UNLIMITED).run());
     }
 
     /** Waits until {@code done} holds, but simply returns after an interrupt or if the blocking thread waits for this one. */
@@ -81,9 +75,9 @@ public final class Waits {
     /**
      * Waits until {@code done} holds or the time is up, and tells which.
      *
-     * @throws StoreException after an interrupt
+     * @throws WaitException after an interrupt
      */
-    public static boolean awaitAtMost(Object subject, BooleanSupplier done, long nanos) {
+    public static boolean awaitAtMost(Object subject, BooleanSupplier done, long nanos) throws WaitException {
         return isDone(new Wait(subject, null, false, done, nanos).run());
     }
 
@@ -96,7 +90,7 @@ public final class Waits {
      * Runs work that waits for something itself, once all who came earlier have run theirs. A crowd that would otherwise
      * be woken again and again thus sends one thread at a time. It fails as {@link #await} does.
      */
-    public static void inTurn(Object subject, IntSupplier blocker, Runnable work) {
+    public static void inTurn(Object subject, IntSupplier blocker, Runnable work) throws WaitException {
         Wait wait = new Wait(
                 subject,
                 blocker,
@@ -110,17 +104,9 @@ public final class Waits {
         isDone(wait.run());
     }
 
-    private static boolean isDone(Outcome outcome) {
-        if (outcome == Outcome.INTERRUPTED) {
-            throw StoreException.failure(
-                    "was interrupted while it waited for another thread. Call again once the interrupt is handled.",
-                    new InterruptedException());
-        }
-        if (outcome == Outcome.DEADLOCKED) {
-            throw StoreException.failure(
-                    "found callbacks on several threads that wait for each other's keys, and ended this call to free them."
-                            + " Let loaders, writers, processors and listeners use other keys in one order.",
-                    null);
+    private static boolean isDone(Outcome outcome) throws WaitException {
+        if (outcome == Outcome.INTERRUPTED || outcome == Outcome.DEADLOCKED) {
+            throw new WaitException(outcome == Outcome.INTERRUPTED);
         }
         return outcome == Outcome.DONE;
     }

@@ -2,6 +2,7 @@ package dev.larder.internal.engine;
 
 import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.concurrent.KeySubject;
+import dev.larder.internal.concurrent.WaitException;
 import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.engine.expiry.Leases;
 import dev.larder.internal.engine.table.Node;
@@ -11,6 +12,7 @@ import dev.larder.internal.store.Copier;
 import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Slot;
 import dev.larder.internal.store.Store;
+import dev.larder.internal.store.StoreException;
 import dev.larder.internal.store.StoreObserver;
 import dev.larder.internal.store.Ticket;
 import dev.larder.internal.store.Touch;
@@ -131,13 +133,17 @@ abstract class HeapSlots extends Store {
     /** A key without a value loses its node at each release, which wakes all its waiters. So a crowd of them queues. */
     private @Nullable Node holdInTurn(Object key, int hash, int thread) {
         @Nullable Node[] held = new Node[1];
-        Waits.inTurn(
-                new KeySubject(this, hash, key),
-                () -> {
-                    Node node = table.findLock(key, hash);
-                    return node == null ? Waits.NOBODY : node.holder();
-                },
-                () -> held[0] = holdNode(key, hash, table.find(key, hash), thread, Waits.UNLIMITED, false));
+        try {
+            Waits.inTurn(
+                    new KeySubject(this, hash, key),
+                    () -> {
+                        Node node = table.findLock(key, hash);
+                        return node == null ? Waits.NOBODY : node.holder();
+                    },
+                    () -> held[0] = holdNode(key, hash, table.find(key, hash), thread, Waits.UNLIMITED, false));
+        } catch (WaitException ended) {
+            throw StoreException.of(ended);
+        }
         return held[0];
     }
 

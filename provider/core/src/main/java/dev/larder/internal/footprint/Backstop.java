@@ -1,6 +1,5 @@
 package dev.larder.internal.footprint;
 
-import dev.larder.Ticker;
 import dev.larder.internal.concurrent.Background;
 import dev.larder.internal.concurrent.Clock;
 import java.lang.ref.Reference;
@@ -48,7 +47,7 @@ final class Backstop implements Background.Ticking {
     /** Evicting runs expiry listeners, which may need a lock that a waiting writer holds. So waits have an end. */
     private static final long LONGEST_WAIT_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-    private final Clock clock = new Clock(Ticker.system());
+    private final Clock clock = Clock.system();
     private final Set<MemoryBudget> budgets = ConcurrentHashMap.newKeySet();
     private final Ceilings ceilings = new Ceilings();
 

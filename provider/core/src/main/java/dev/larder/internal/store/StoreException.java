@@ -1,5 +1,6 @@
 package dev.larder.internal.store;
 
+import dev.larder.internal.concurrent.WaitException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,15 @@ public final class StoreException extends RuntimeException {
 
     public static StoreException failure(String predicate, @Nullable Throwable cause) {
         return new StoreException(predicate, cause, Kind.FAILURE);
+    }
+
+    public static StoreException of(WaitException ended) {
+        return failure(
+                ended.isInterrupt()
+                        ? "was interrupted while it waited for another thread. Call again once the interrupt is handled."
+                        : "found callbacks on several threads that wait for each other's keys, and ended this call to"
+                                + " free them. Let loaders, writers, processors and listeners use other keys in one order.",
+                ended.getCause());
     }
 
     /** A write does not fit. */

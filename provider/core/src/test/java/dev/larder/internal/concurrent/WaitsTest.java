@@ -24,7 +24,7 @@ class WaitsTest {
     private final AtomicBoolean open = new AtomicBoolean();
 
     private void await(BooleanSupplier done) {
-        Waits.await(subject, () -> Waits.NOBODY, done);
+        Waits.awaitUnlessNeeded(subject, () -> Waits.NOBODY, done);
     }
 
     private List<Task<Void>> lineOf(int length) {

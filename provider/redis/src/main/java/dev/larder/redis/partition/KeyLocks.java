@@ -1,5 +1,6 @@
 package dev.larder.redis.partition;
 
+import dev.larder.internal.concurrent.WaitException;
 import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.encoding.EntryId;
 import dev.larder.internal.store.StoreException;
@@ -65,10 +66,17 @@ public final class KeyLocks {
     private void await(EntryId id, Line line, Turn turn) {
         try {
             Waits.await(turn, () -> turn.granted ? Waits.NOBODY : line.owner, () -> turn.granted);
+        } catch (WaitException ended) {
+            giveUp(id, turn);
+            throw StoreException.of(ended);
         } catch (RuntimeException | Error failure) {
-            lines.computeIfPresent(id, (same, left) -> left.waiting.remove(turn) ? left : handOn(left));
+            giveUp(id, turn);
             throw failure;
         }
+    }
+
+    private void giveUp(EntryId id, Turn turn) {
+        lines.computeIfPresent(id, (same, left) -> left.waiting.remove(turn) ? left : handOn(left));
     }
 
     public void unlock(EntryId id) {

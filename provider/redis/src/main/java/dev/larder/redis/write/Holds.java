@@ -119,7 +119,7 @@ public final class Holds {
     }
 
     public static void pause(long nanos) {
-        Waits.awaitAtMost(Thread.currentThread(), () -> false, nanos);
+        Waits.awaitQuietly(Thread.currentThread(), () -> false, nanos);
         if (Thread.currentThread().isInterrupted()) {
             throw StoreException.failure("was interrupted while it waited for a key.", new InterruptedException());
         }

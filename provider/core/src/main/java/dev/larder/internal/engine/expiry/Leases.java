@@ -2,10 +2,12 @@ package dev.larder.internal.engine.expiry;
 
 import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.concurrent.KeySubject;
+import dev.larder.internal.concurrent.WaitException;
 import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.engine.table.Node;
 import dev.larder.internal.engine.table.Occupancy;
 import dev.larder.internal.engine.table.Table;
+import dev.larder.internal.store.StoreException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,7 +45,11 @@ public final class Leases {
          */
         public void await(Clock clock, long nanos) {
             KeySubject line = new KeySubject(Leases.this, hash, key);
-            Waits.awaitAtMost(line, () -> isFreeOrWillWake(line, clock), nanos);
+            try {
+                Waits.awaitAtMost(line, () -> isFreeOrWillWake(line, clock), nanos);
+            } catch (WaitException ended) {
+                throw StoreException.of(ended);
+            }
         }
     }
 

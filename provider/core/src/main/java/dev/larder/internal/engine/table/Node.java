@@ -2,6 +2,7 @@ package dev.larder.internal.engine.table;
 
 import dev.larder.internal.concurrent.Handles;
 import dev.larder.internal.concurrent.SpinLock;
+import dev.larder.internal.concurrent.WaitException;
 import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.store.StoreException;
 import java.lang.invoke.MethodHandles;
@@ -231,10 +232,14 @@ public class Node extends NodeHead {
         if (isGone()) {
             return false;
         }
-        if (patience == Waits.UNLIMITED) {
-            Waits.await(this, this::holder, () -> holdOrAskForWakeUp(holder));
-        } else {
-            Waits.awaitAtMost(this, () -> holdOrAskForWakeUp(holder), patience);
+        try {
+            if (patience == Waits.UNLIMITED) {
+                Waits.await(this, this::holder, () -> holdOrAskForWakeUp(holder));
+            } else {
+                Waits.awaitAtMost(this, () -> holdOrAskForWakeUp(holder), patience);
+            }
+        } catch (WaitException ended) {
+            throw StoreException.of(ended);
         }
         return holder() == holder;
     }

@@ -1,5 +1,6 @@
 package dev.larder.internal.jcache.load;
 
+import dev.larder.internal.concurrent.WaitException;
 import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.store.NotFoundKey;
 import dev.larder.internal.store.Snapshot;
@@ -101,7 +102,11 @@ final class Fetch {
                         && loads.stream().allMatch(Fetch::isLoadingElsewhere);
                 pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
             endInStore();
-            Waits.awaitAtMost(this, loading.checks::isClosed, pause);
+            try {
+                Waits.awaitAtMost(this, loading.checks::isClosed, pause);
+            } catch (WaitException ended) {
+                throw StoreException.of(ended);
+            }
             loading.checks.checkOpen();
             takeTickets();
         }
