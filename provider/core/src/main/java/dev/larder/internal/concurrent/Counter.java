@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An exact count that most threads raise without an atomic instruction, which would cost a fifth of a cache hit. It
- * takes 24 bytes until it is first used.
+ * takes 16 bytes until it is first used.
  *
  * <p>Invariant: only its owner writes a cell. A cell passes, with its count, to another thread only after the owner has
  * ended. A thread that finds its cell taken counts in an adder.
@@ -17,14 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class Counter {
     private static final int CELLS = 16;
     private static final int TAKEOVER_ODDS = 256;
-    private static final @Nullable Cell[] NO_CELLS = new Cell[CELLS];
-    private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Cell[].class);
+    private static final @Nullable Object[] NO_CELLS = new Object[CELLS + 1];
+    private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
     private static final VarHandle COUNT = Handles.field(MethodHandles.lookup(), Cell.class, "count", long.class);
 
-    /** Replaced once, before {@link #shared} is set. */
-    private @Nullable Cell[] cells = NO_CELLS;
-
-    private volatile @Nullable LongAdder shared;
+    /** The cells, and after them the adder. It is replaced once, under the monitor. */
+    private @Nullable Object[] cells = NO_CELLS;
 
     @SuppressWarnings("UnusedVariable") // The padding keeps two threads' counts off one cache line.
     private static final class Cell {
@@ -56,8 +54,7 @@ public final class Counter {
 
     private long raise(long amount) {
         long id = Thread.currentThread().getId();
-        Cell cell = cells[(int) id & (CELLS - 1)];
-        if (cell == null || cell.ownerId != id) {
+        if (!(cells[(int) id & (CELLS - 1)] instanceof Cell cell) || cell.ownerId != id) {
             return raiseShared(amount, (int) id & (CELLS - 1));
         }
         long count = cell.count + amount;
@@ -66,33 +63,31 @@ public final class Counter {
     }
 
     private long raiseShared(long amount, int slot) {
-        LongAdder adder = shared;
-        (adder != null ? adder : allocate()).add(amount);
+        @Nullable Object[] slots = cells;
+        if (SLOT.getAcquire(slots, CELLS) == null) {
+            slots = allocate();
+        }
+        ((LongAdder) SLOT.getAcquire(slots, CELLS)).add(amount);
         int random = ThreadLocalRandom.current().nextInt();
-        Cell taken = (Cell) SLOT.getAcquire(cells, slot);
+        Cell taken = (Cell) SLOT.getAcquire(slots, slot);
         if (taken == null || ((random & (TAKEOVER_ODDS - 1)) == 0 && taken.isAbandoned())) {
             long count = taken == null ? 0 : (long) COUNT.getVolatile(taken);
-            SLOT.compareAndSet(cells, slot, taken, new Cell(Thread.currentThread(), count));
+            SLOT.compareAndSet(slots, slot, taken, new Cell(Thread.currentThread(), count));
         }
         return random;
     }
 
-    private synchronized LongAdder allocate() {
-        LongAdder adder = shared;
-        if (adder == null) {
-            adder = new LongAdder();
-            cells = new Cell[CELLS];
-            shared = adder;
+    private synchronized @Nullable Object[] allocate() {
+        if (cells[CELLS] == null) {
+            @Nullable Object[] slots = new Object[CELLS + 1];
+            SLOT.setRelease(slots, CELLS, new LongAdder());
+            cells = slots;
         }
-        return adder;
+        return cells;
     }
 
-    public long sum() {
-        LongAdder adder = shared;
-        if (adder == null) {
-            return 0;
-        }
-        long sum = adder.sum();
+    public synchronized long sum() {
+        long sum = cells[CELLS] instanceof LongAdder adder ? adder.sum() : 0;
         for (int slot = 0; slot < CELLS; slot++) {
             Cell cell = (Cell) SLOT.getAcquire(cells, slot);
             sum += cell == null ? 0 : (long) COUNT.getVolatile(cell);
@@ -101,8 +96,7 @@ public final class Counter {
     }
 
     public synchronized void reset() {
-        LongAdder adder = shared;
-        if (adder != null) {
+        if (cells[CELLS] instanceof LongAdder adder) {
             adder.add(-sum());
         }
     }

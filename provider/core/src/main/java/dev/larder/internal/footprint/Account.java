@@ -58,7 +58,7 @@ public final class Account {
             keepToCeiling();
         }
         if (budget.isBinding()) {
-            budget.noteWrite();
+            budget.noteChange();
             if (size() != enforcedAt) {
                 budget.enforce(this);
                 enforcedAt = size();

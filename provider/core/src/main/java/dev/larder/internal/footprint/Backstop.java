@@ -4,6 +4,7 @@ import dev.larder.internal.concurrent.Background;
 import dev.larder.internal.concurrent.Clock;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -171,8 +172,8 @@ final class Backstop implements Background.Ticking {
         if (used > MAX / 2) {
             lastNeededReserve = now;
         }
-        if (held == null ? used > MAX / 2 : held.bytes() < RESERVE_BYTES && used < MAX - 2 * RESERVE_BYTES) {
-            return () -> fillReserve(RESERVE_BYTES);
+        if (held == null ? used > MAX / 2 : held.bytes() < reserveBytes() && used < MAX - 2 * reserveBytes()) {
+            return () -> fillReserve(reserveBytes());
         }
         if (held != null && now - lastNeededReserve < RESERVE_KEPT_NANOS) {
             // To a concurrent collector a touch would make the reserve reachable for the whole of a cycle.
@@ -185,6 +186,11 @@ final class Backstop implements Background.Ticking {
             dropReserve();
         }
         return null;
+    }
+
+    /** A concurrent collector needs a part of what it frees for its own work. */
+    private long reserveBytes() {
+        return gauge().isConcurrent() ? Math.min(2 * RESERVE_BYTES, MAX / 8) : RESERVE_BYTES;
     }
 
     private HeapGauge gauge() {
@@ -219,8 +225,11 @@ final class Backstop implements Background.Ticking {
         // Soft references are also cleared with age, and by ZGC whenever it falls behind the application.
         boolean exact = HeapGauge.used() > MAX / 2 && gauge().collectConcurrently();
         if (exact ? !gauge().isOldFullerThan(FULL_FOR_CONCURRENT) : !isNearlyFull()) {
-            replaceReserve(exact);
-            return;
+            // Large values can find no place in a heap that is far from full, and then the reserve does not fit again.
+            if (replaceReserve(exact) || gauge().isConcurrent() || gauge().live() < MAX / 2) {
+                return;
+            }
+            Objects.requireNonNull(reserve).release();
         }
         boolean stillFilling = gauge().live() - MAX / 128 > unrelieved && gauge().isOldFullerThan(DESPERATE);
         Relief relief = Relief.urgent(budgets, epoch, stillFilling);
@@ -239,8 +248,8 @@ final class Backstop implements Background.Ticking {
     }
 
     /** A concurrent collector stalls the application unless the reserve leaves it room to work in. */
-    private void replaceReserve(boolean concurrent) {
-        fillReserve(concurrent ? Math.min(RESERVE_BYTES, (MAX - gauge().live()) / 2) : RESERVE_BYTES);
+    private boolean replaceReserve(boolean concurrent) {
+        return fillReserve(concurrent ? Math.min(reserveBytes(), (MAX - gauge().live()) / 2) : reserveBytes());
     }
 
     /** Makes the collector show what evicting has freed. */
@@ -258,18 +267,20 @@ final class Backstop implements Background.Ticking {
         return gauge().live() > NEARLY_FULL || gauge().isOldFullerThan(0.98);
     }
 
-    /** If the heap has no room for so much, half of what it has will do. */
-    private void fillReserve(long wanted) {
+    /** If the heap has no room for so much, half of what it has will do. Tells whether it had. */
+    private boolean fillReserve(long wanted) {
         Reserve before = reserve;
         if (before != null) {
             before.release();
         }
         Reserve filled = new Reserve(wanted);
-        if (filled.isLost()) {
+        boolean fits = !filled.isLost();
+        if (!fits) {
             filled = new Reserve(filled.bytes() / 2);
         }
         reserve = filled;
         alarm = filled.alarm();
+        return fits;
     }
 
     private void dropReserve() {

@@ -16,7 +16,6 @@ final class HeapGauge {
     /** The old generation, or the whole heap if it has no generations. */
     private final List<MemoryPoolMXBean> old = new ArrayList<>();
 
-    /** Young spaces whose use after a collection is what survived it. */
     private final List<MemoryPoolMXBean> young = new ArrayList<>();
 
     /** ZGC and Shenandoah, whose beans count cycles apart from pauses. */
@@ -26,10 +25,8 @@ final class HeapGauge {
 
     HeapGauge() {
         for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
-            String name = pool.getName();
-            // The young generation of a concurrent collector is left out: it fills again before a cycle ends.
-            if (pool.getType() == MemoryType.HEAP && !name.contains("Young")) {
-                (pool.isUsageThresholdSupported() ? old : young).add(pool);
+            if (pool.getType() == MemoryType.HEAP) {
+                (pool.getName().contains("Young") || !pool.isUsageThresholdSupported() ? young : old).add(pool);
             }
         }
     }
@@ -51,7 +48,8 @@ final class HeapGauge {
 
     /** The live heap, as of the last collection of the old generation. */
     long live() {
-        return Math.min(used(), oldAfterCollection() + afterCollection(young));
+        // The young generation of a concurrent collector fills again before a cycle ends.
+        return Math.min(used(), oldAfterCollection() + (isConcurrent() ? 0 : afterCollection(young)));
     }
 
     /**

@@ -39,7 +39,7 @@ public final class MemoryBudget {
     /** The pause after a census, as a multiple of the time that it took. */
     private static final int REST_FACTOR = 20;
 
-    /** Values may grow without a write, so they are measured this often even then. */
+    /** Stores are measured this often even if nothing seems to have changed. */
     private static final long LONGEST_REST_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     final Set<Account> accounts = ConcurrentHashMap.newKeySet();
@@ -56,11 +56,14 @@ public final class MemoryBudget {
     private volatile boolean relevant;
 
     private volatile boolean binding;
-    private volatile boolean written;
+    private volatile boolean changed;
     private volatile boolean measureWanted;
     private volatile long commonBytes;
     private volatile long restUntil = System.nanoTime();
     private volatile @Nullable Donors donors;
+
+    /** The least that the heap has held since it last grew by much. For the thread that looks at the heap. */
+    private long leastHeld;
 
     /** A budget that the user has set. */
     public MemoryBudget(long limit) {
@@ -115,6 +118,12 @@ public final class MemoryBudget {
 
     /** Hears how much the heap holds at most that is live. */
     void heapHolds(long bytes) {
+        leastHeld = Math.min(leastHeld, bytes);
+        if (bytes - leastHeld > HeapGauge.MAX / 16) {
+            // Values may have grown without a write.
+            leastHeld = bytes;
+            noteChange();
+        }
         if (mode == Mode.ONCE_HEAP_IS_LARGER) {
             relevant = bytes > limit;
             if (!relevant) {
@@ -125,9 +134,9 @@ public final class MemoryBudget {
         }
     }
 
-    void noteWrite() {
-        if (!written) {
-            written = true;
+    void noteChange() {
+        if (!changed) {
+            changed = true;
         }
     }
 
@@ -194,7 +203,7 @@ public final class MemoryBudget {
                 account.report(0);
             }
         }
-        boolean due = written || used() > limit || System.nanoTime() - restUntil > LONGEST_REST_NANOS;
+        boolean due = changed || used() > limit || System.nanoTime() - restUntil > LONGEST_REST_NANOS;
         if (measureWanted || (binding && due)) {
             reviewAfterRest();
         }
@@ -214,7 +223,7 @@ public final class MemoryBudget {
     private void review() {
         try {
             long start = System.nanoTime();
-            written = false;
+            changed = false;
             measureWanted = false;
             measureAll();
             long end = System.nanoTime();

@@ -1,7 +1,6 @@
 package dev.larder.internal.jcache.stats;
 
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.LongAdder;
 
 /**
  * The mean duration of a kind of operation, from a sample, because reading the clock costs more than most operations.
@@ -18,12 +17,13 @@ public final class MeanTime {
     /** Beside an operation this slow the clock costs nothing, so every one is timed. */
     private static final long SLOW_NANOS = 100_000;
 
-    private final LongAdder nanos = new LongAdder();
-    private final LongAdder operations = new LongAdder();
-
-    // Races on these two only move the moment at which the odds change.
-    private int odds = 1;
+    // Guarded by the monitor, which only sampled or slow operations take.
+    private long nanos;
+    private long operations;
     private int samples;
+
+    /** Read without the monitor, which only moves the moment at which a change applies. */
+    private int odds = 1;
 
     long start() {
         return (ThreadLocalRandom.current().nextInt() & (odds - 1)) == 0 ? System.nanoTime() | 1 : NOT_TIMED;
@@ -35,10 +35,10 @@ public final class MeanTime {
         }
     }
 
-    private void record(long duration, int count) {
+    private synchronized void record(long duration, int count) {
         int weight = odds;
-        nanos.add(duration * weight);
-        operations.add((long) count * weight);
+        nanos += duration * weight;
+        operations += (long) count * weight;
         if (duration >= SLOW_NANOS) {
             odds = 1;
         } else if (weight < LONGEST_ODDS && ++samples >= SAMPLES_FOR_A_STEP) {
@@ -47,18 +47,17 @@ public final class MeanTime {
         }
     }
 
-    long totalNanos() {
-        return nanos.sum();
+    synchronized long totalNanos() {
+        return nanos;
     }
 
-    float micros() {
-        long count = operations.sum();
-        return count == 0 ? 0 : (float) (nanos.sum() / 1000.0 / (double) count);
+    synchronized float micros() {
+        return operations == 0 ? 0 : (float) ((double) nanos / 1000.0 / (double) operations);
     }
 
-    void clear() {
-        nanos.reset();
-        operations.reset();
+    synchronized void clear() {
+        nanos = 0;
+        operations = 0;
         odds = 1;
         samples = 0;
     }

@@ -41,7 +41,7 @@ public record MetricsSnapshot(
 
     public static MetricsSnapshot of(Statistics statistics, Space.Usage usage, long failingEntries) {
         Statistics.ReadCounts items = statistics.items;
-        Statistics.ReadCounts pages = statistics.pages;
+        Statistics.ReadCounts pages = statistics.pages();
         long itemHits = items.hits.sum();
         long itemMisses = items.misses.sum();
         long queryHits = pages.hits.sum();
@@ -77,7 +77,7 @@ public record MetricsSnapshot(
                 Math.max(0, statistics.serversDown.sum()),
                 statistics.fallbackLoads.sum(),
                 statistics.undecodableValues.sum(),
-                statistics.reuse.advice(itemHits + queryHits, itemMisses + queryMisses));
+                statistics.reuse().advice(itemHits + queryHits, itemMisses + queryMisses));
     }
 
     @Override

@@ -5,9 +5,11 @@ import dev.larder.internal.footprint.Sizes;
 import dev.larder.internal.sizing.ReuseSampler;
 import dev.larder.internal.store.InternalKey;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
 import javax.cache.management.CacheStatisticsMXBean;
+import org.jspecify.annotations.Nullable;
 
 /** A cache's counters. They are exact, and cost nothing while they are off. */
 public final class Statistics implements CacheStatisticsMXBean {
@@ -16,7 +18,6 @@ public final class Statistics implements CacheStatisticsMXBean {
     private static final int EVICTION_SIZE_ODDS = 32;
 
     public final ReadCounts items = new ReadCounts();
-    final ReadCounts pages = new ReadCounts();
     public final MeanTime getTime = new MeanTime();
     public final MeanTime putTime = new MeanTime();
     public final MeanTime removeTime = new MeanTime();
@@ -37,7 +38,11 @@ public final class Statistics implements CacheStatisticsMXBean {
     /** A level, which clearing leaves alone. */
     public final Counter serversDown = new Counter();
 
-    final ReuseSampler reuse;
+    private final LongSupplier capacity;
+
+    // Made on first use, since most caches never need them.
+    private volatile @Nullable ReadCounts pages;
+    private volatile @Nullable ReuseSampler reuse;
 
     private final Counter checksOfPresent = new Counter();
     private final Counter checksOfAbsent = new Counter();
@@ -64,7 +69,29 @@ public final class Statistics implements CacheStatisticsMXBean {
     }
 
     public Statistics(LongSupplier capacity) {
-        reuse = new ReuseSampler(capacity);
+        this.capacity = capacity;
+    }
+
+    ReadCounts pages() {
+        ReadCounts counts = pages;
+        return counts != null ? counts : makePages();
+    }
+
+    private synchronized ReadCounts makePages() {
+        ReadCounts counts = Objects.requireNonNullElseGet(pages, ReadCounts::new);
+        pages = counts;
+        return counts;
+    }
+
+    ReuseSampler reuse() {
+        ReuseSampler sampler = reuse;
+        return sampler != null ? sampler : makeReuse();
+    }
+
+    private synchronized ReuseSampler makeReuse() {
+        ReuseSampler sampler = Objects.requireNonNullElseGet(reuse, () -> new ReuseSampler(capacity));
+        reuse = sampler;
+        return sampler;
     }
 
     public boolean isEnabled() {
@@ -76,7 +103,7 @@ public final class Statistics implements CacheStatisticsMXBean {
     }
 
     public ReadCounts of(Object key) {
-        return InternalKey.isItem(key) ? items : pages;
+        return InternalKey.isItem(key) ? items : pages();
     }
 
     public long start(MeanTime timer) {
@@ -99,10 +126,11 @@ public final class Statistics implements CacheStatisticsMXBean {
         if (enabled) {
             ReadCounts counts = of(key);
             long count = (hit ? counts.hits : counts.misses).increment();
-            if (!reuse.isResting()) {
-                reuse.read(key.hashCode());
+            ReuseSampler sampler = reuse();
+            if (!sampler.isResting()) {
+                sampler.read(key.hashCode());
             } else if ((count & (READS_BETWEEN_REPORTS - 1)) == 0) {
-                reuse.missed(READS_BETWEEN_REPORTS);
+                sampler.missed(READS_BETWEEN_REPORTS);
             }
         }
     }
@@ -135,14 +163,14 @@ public final class Statistics implements CacheStatisticsMXBean {
     @Override
     public void clear() {
         items.clear();
-        pages.clear();
+        pages().clear();
         List.of(getTime, putTime, removeTime).forEach(MeanTime::clear);
         List.of(bypassedReads, evictedBytes, expirations, checksOfPresent, checksOfAbsent, puts, removals)
                 .forEach(Counter::reset);
         List.of(loads, loadFailures, refreshes, refreshFailures, staleValuesServed)
                 .forEach(Counter::reset);
         List.of(outages, fallbackLoads, undecodableValues, localHits, diskHits).forEach(Counter::reset);
-        reuse.clear();
+        reuse().clear();
     }
 
     @Override
