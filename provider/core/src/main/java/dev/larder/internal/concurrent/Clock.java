@@ -1,6 +1,5 @@
 package dev.larder.internal.concurrent;
 
-import dev.larder.Ticker;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +12,6 @@ public final class Clock {
     private final long origin;
     private final long start;
     private final boolean coarse;
-
-    public Clock(Ticker ticker) {
-        this(
-                ticker.equals(Ticker.coarse()) || ticker.equals(Ticker.system()) ? null : ticker::nanos,
-                ticker.equals(Ticker.coarse()));
-    }
 
     private Clock(@Nullable LongSupplier custom, boolean coarse) {
         this.custom = custom;

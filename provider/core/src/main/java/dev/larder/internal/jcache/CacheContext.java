@@ -18,6 +18,7 @@ import dev.larder.internal.jcache.load.RunningLoads;
 import dev.larder.internal.jcache.load.Source;
 import dev.larder.internal.jcache.stats.Statistics;
 import dev.larder.internal.store.Store;
+import dev.larder.internal.store.StoreContext;
 import dev.larder.internal.store.StoreException;
 import dev.larder.internal.support.Arguments;
 import java.util.concurrent.ThreadLocalRandom;
@@ -76,7 +77,7 @@ final class CacheContext<K, V> {
         evicts = configuration.isEvictionEnabled();
         checks = new Checks<>(name, configuration.getKeyType(), configuration.getValueType());
         resources = new Resources(checks, classes);
-        clock = new Clock(configuration.getTicker());
+        clock = StoreContext.clockOf(configuration.getTicker());
         statistics = new Statistics(this::entriesThatFit);
         loads = new RunningLoads(clock, Arguments.saturatedNanos(configuration.getLoadTimeout()));
         Outcomes outcomes = new Outcomes(

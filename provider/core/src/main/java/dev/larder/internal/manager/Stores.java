@@ -2,7 +2,6 @@ package dev.larder.internal.manager;
 
 import dev.larder.EvictionPolicy;
 import dev.larder.LarderConfiguration;
-import dev.larder.Ticker;
 import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.config.ManagerSettings;
 import dev.larder.internal.copy.ValueCopier;
@@ -70,12 +69,7 @@ final class Stores {
 
     private StoreChoice ofModule(String artifact, String what, String name, LarderConfiguration<?, ?> configuration) {
         LongFunction<Store> heapStores = entries -> new HeapStore(
-                name,
-                Limits.ofEntries(entries),
-                new Clock(Ticker.system()),
-                Copier.BY_REFERENCE,
-                Lifetimes.AS_WRITTEN,
-                NOBODY);
+                name, Limits.ofEntries(entries), Clock.system(), Copier.BY_REFERENCE, Lifetimes.AS_WRITTEN, NOBODY);
         return new StoreChoice(
                 false,
                 configuration.getDisk().isPresent(),

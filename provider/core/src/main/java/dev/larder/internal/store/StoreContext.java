@@ -1,6 +1,8 @@
 package dev.larder.internal.store;
 
 import dev.larder.LarderConfiguration;
+import dev.larder.Ticker;
+import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.footprint.MemoryBudget;
 import java.util.function.LongFunction;
 
@@ -20,4 +22,12 @@ public record StoreContext(
         StoreObserver observer,
         Copier heapCopier,
         MemoryBudget budget,
-        LongFunction<Store> heapStores) {}
+        LongFunction<Store> heapStores) {
+    /** The clock that a configuration's ticker stands for. */
+    public static Clock clockOf(Ticker ticker) {
+        if (ticker.equals(Ticker.system())) {
+            return Clock.system();
+        }
+        return ticker.equals(Ticker.coarse()) ? Clock.coarse() : Clock.custom(ticker::nanos);
+    }
+}
