@@ -72,4 +72,18 @@ abstract class RefreshContract extends Contract {
 
         assertThat(valuesIn("wrapped")).containsExactly("new");
     }
+
+    @Test
+    void failedRefreshIsNotRememberedInAnExceptionCache() {
+        bean.optional("k", "old");
+        nanos.addAndGet(DUE.toNanos());
+        assertThat(bean.remembering("k", () -> CompletableFuture.failedFuture(new IllegalStateException())))
+                .isCompletedWithValue("old");
+        nanos.addAndGet(DUE.toNanos());
+
+        assertThat(bean.remembering("k", () -> CompletableFuture.completedFuture("new")))
+                .isCompletedWithValue("old");
+
+        assertThat(valuesIn("wrapped")).containsExactly("new");
+    }
 }

@@ -19,6 +19,8 @@ import javax.cache.integration.CacheLoaderException;
 import javax.cache.integration.CacheWriterException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AsyncCacheTest extends FeatureFixture {
     private final Gate gate = new Gate();
@@ -175,5 +177,119 @@ class AsyncCacheTest extends FeatureFixture {
         processor.join();
         put.join();
         assertThat(cache.get("k")).containsExactly("a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void readOfAnExpiredEntryDoesNotWaitForItsHolder(boolean statistics) {
+        var cache = caches.create(plain().setStatisticsEnabled(statistics).setRefreshAfter(ofSeconds(1)));
+        cache.put("k", "old", ofSeconds(5));
+        Task<Object> processor = Task.call(() -> cache.invoke("k", (entry, arguments) -> {
+            gate.pass();
+            return null;
+        }));
+        gate.awaitArrival();
+        advance(ofSeconds(5));
+        List<Thread> askedOn = new ArrayList<>();
+
+        Task<Thread> caller = Task.call(() -> {
+            assertThat(cache.async().get("k")).isCompletedWithValue(null);
+            assertThat(cache.async().getAll(Set.of("k"))).isCompletedWithValue(Map.of());
+            assertThat(cache.async().get("k", key -> {
+                        askedOn.add(Thread.currentThread());
+                        return answer;
+                    }))
+                    .isNotDone();
+            return Thread.currentThread();
+        });
+
+        Thread callers = caller.join();
+        assertThat(askedOn).containsExactly(callers);
+        gate.open();
+        processor.join();
+        answer.complete("new");
+        assertThat(cache.get("k", key -> "other")).isEqualTo("new");
+    }
+
+    @Test
+    void readOfAnExpiredEntryRunsNoListener() {
+        var cache = cache();
+        cache.put("k", "old", ofSeconds(5));
+        listener.onEvent(event -> gate.pass());
+        advance(ofSeconds(5));
+
+        assertThat(Task.call(() -> cache.async().get("k")).join()).isCompletedWithValue(null);
+    }
+
+    @Test
+    void lockedEntryIsServedPastItsDeadline() {
+        LarderCache<String, String> cache = caches.create();
+        cache.put("k", "v", ofSeconds(5));
+        cache.getAndLock("k", LEASE);
+        advance(ofSeconds(5));
+
+        assertThat(cache.async().get("k")).isCompletedWithValue("v");
+    }
+
+    @Test
+    void readOnAWorkerSeesTheWritesBeforeItAndNoneAfterIt() {
+        source.onChange(key -> gate.pass());
+        AsyncCache<String, String> async =
+                caches.create(source.writeThrough(plain())).async();
+        List<CompletableFuture<?>> writes = new ArrayList<>();
+        List<CompletableFuture<String>> reads = new ArrayList<>();
+
+        for (int i = 0; i < 200; i++) {
+            writes.add(async.put("k", "v" + i));
+            async.get("k").cancel(true);
+            reads.add(
+                    i % 2 == 0
+                            ? async.get("k")
+                            : async.getAll(Set.of("k", "other")).thenApply(all -> all.get("k")));
+        }
+        gate.open();
+
+        writes.forEach(CompletableFuture::join);
+        assertThat(reads.stream().map(CompletableFuture::join))
+                .containsExactlyElementsOf(
+                        IntStream.range(0, 200).mapToObj(i -> "v" + i).toList());
+        assertThat(async.get("k")).isCompletedWithValue("v199");
+    }
+
+    @Test
+    void loadersOnAllWorkersCanReadAKeyThatWaitsForAWorker() {
+        var cache = cacheOverSource();
+        source.with("parent", "p").onLoad(key -> {
+            if (!key.equals("parent")) {
+                gate.pass();
+                cache.get("parent");
+            }
+        });
+        var children = IntStream.range(0, 256)
+                .mapToObj(i -> cache.async().get("child" + i))
+                .toList();
+        var parent = cache.async().get("parent");
+
+        gate.open();
+
+        assertThat(parent).succeedsWithin(Task.PATIENCE).isEqualTo("p");
+        children.forEach(CompletableFuture::join);
+        assertThat(source.loadedKeys()).containsOnlyOnce("parent");
+    }
+
+    @Test
+    void closingEndsTheWaitForAStageThatNeverCompletes() {
+        var cache = cache();
+        var hung = cache.async().get("k", key -> answer);
+        var waiting = cache.async().get("k", AsyncCacheTest::unexpected);
+
+        cache.close();
+
+        assertThat(waiting)
+                .failsWithin(Task.PATIENCE)
+                .withThrowableThat()
+                .withCauseInstanceOf(IllegalStateException.class);
+        answer.complete("late");
+        assertThat(hung.join()).isEqualTo("late");
     }
 }

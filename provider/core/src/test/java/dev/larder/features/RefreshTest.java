@@ -307,4 +307,40 @@ class RefreshTest extends FeatureFixture {
 
         assertThatThrownBy(() -> view.get("k", RefreshTest::down)).isInstanceOf(CacheLoaderException.class);
     }
+
+    @Test
+    void reloadThatHangsCountsAsFailedAndIsTriedEverMoreRarely() {
+        var cache = refreshing(Expiry.sliding(ofMinutes(10)));
+        List<Integer> minutesOfReloads = new ArrayList<>();
+
+        for (int minute = 1; minute <= 10; minute++) {
+            int now = minute;
+            advance(DUE);
+            cache.cleanUp();
+            assertThat(cache.async().get("k", key -> {
+                        minutesOfReloads.add(now);
+                        return new CompletableFuture<String>();
+                    }))
+                    .isCompletedWithValue("old");
+        }
+
+        assertThat(minutesOfReloads).containsExactly(1, 2, 4, 8);
+        assertThat(cache.metrics().refreshFailures()).isEqualTo(3);
+        assertThat(cache.metrics().failingEntries()).isOne();
+        assertExpiresIn(cache, "k", ofMinutes(2));
+    }
+
+    @Test
+    void entryThatWasWrittenDuringAFailedLoadIsNotFailing() {
+        var cache = cache();
+
+        String value = cache.with(youngerThan(ofSeconds(10)).withStaleIfError(ofHours(1)))
+                .get("k", key -> {
+                    cache.put(key, "written");
+                    return down(key);
+                });
+
+        assertThat(value).isEqualTo("written");
+        assertThat(cache.metrics().failingEntries()).isZero();
+    }
 }

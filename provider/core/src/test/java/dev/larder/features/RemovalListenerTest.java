@@ -158,4 +158,30 @@ class RemovalListenerTest extends FeatureFixture {
         cache.cleanUp();
         assertThat(log.entries()).anyMatch(message -> message.contains("removal listener"));
     }
+
+    @Test
+    void valueThatAProcessorLoadsIsHeardOfOnceWhateverBecomesOfIt() {
+        source.with("kept", "1").with("same", "2").with("replaced", "3").with("failed", "4");
+        var cache = caches.create(source.readThrough(listened().setStoreByValue(false)));
+
+        cache.invokeAll(source.data().keySet(), (entry, arguments) -> {
+            String loaded = entry.getValue();
+            switch (entry.getKey()) {
+                case "same" -> entry.setValue(loaded);
+                case "replaced" -> entry.setValue("new");
+                case "failed" -> throw new IllegalStateException();
+                default -> {}
+            }
+            return null;
+        });
+        cache.close();
+
+        assertThat(heard)
+                .containsExactlyInAnyOrder(
+                        "CLEARED kept=1",
+                        "CLEARED same=2",
+                        "REPLACED replaced=3",
+                        "CLEARED replaced=new",
+                        "REPLACED failed=4");
+    }
 }

@@ -297,4 +297,16 @@ class SharedLoadTest extends FeatureFixture {
         gate.open();
         return task.join();
     }
+
+    @Test
+    void processorThatFindsNoValueInTheSourceKeepsAnOlderLoadOut() {
+        var node = cacheOverSource();
+
+        node.get("deleted", key -> {
+            node.invoke(key, (entry, arguments) -> entry.getValue());
+            return "old row";
+        });
+
+        assertThat(node.containsKey("deleted")).isFalse();
+    }
 }

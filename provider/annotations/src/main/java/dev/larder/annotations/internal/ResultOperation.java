@@ -35,7 +35,7 @@ final class ResultOperation implements Operation {
     public @Nullable Object apply(Invocation<?> invocation, MethodBody body) throws Throwable {
         Cache<Object, Object> cache = values.cache(invocation);
         Object key = values.key(invocation);
-        MethodBody source = exceptions == null ? body : cachingExceptions(exceptions, invocation, key, body);
+        MethodBody source = exceptions == null ? body : cachingExceptions(exceptions, invocation, cache, key, body);
         if (staged) {
             CompletionStage<@Nullable Object> stage = skipGet
                     ? Stages.run(source).whenComplete((result, failure) -> {
@@ -65,7 +65,8 @@ final class ResultOperation implements Operation {
         return resultsIn(cache).get(key, invocation.getMethod(), source);
     }
 
-    private MethodBody cachingExceptions(Target target, Invocation<?> invocation, Object key, MethodBody body) {
+    private MethodBody cachingExceptions(
+            Target target, Invocation<?> invocation, Cache<Object, Object> results, Object key, MethodBody body) {
         return () -> {
             Cache<Object, Object> cache = target.cache(invocation);
             if (!skipGet && cache.get(key) instanceof Throwable cached) {
@@ -79,19 +80,24 @@ final class ResultOperation implements Operation {
                         ? body.run()
                         : Stages.run(body).whenComplete((result, failure) -> {
                             if (failure != null) {
-                                remember(cache, key, Stages.causeOf(failure));
+                                remember(cache, results, key, Stages.causeOf(failure));
                             }
                         });
             } catch (Throwable thrown) {
-                remember(cache, key, thrown);
+                remember(cache, results, key, thrown);
                 throw thrown;
             }
         };
     }
 
-    private void remember(Cache<Object, Object> cache, Object key, Throwable thrown) {
+    /** A method that ran although it has a result was being refreshed, and a cached exception would stop the retries. */
+    private void remember(Cache<Object, Object> cache, Cache<Object, Object> results, Object key, Throwable thrown) {
         if (filter.caches(thrown)) {
-            Operation.despite(thrown, () -> cache.put(key, thrown));
+            Operation.despite(thrown, () -> {
+                if (skipGet || !results.containsKey(key)) {
+                    cache.put(key, thrown);
+                }
+            });
         }
     }
 

@@ -35,8 +35,9 @@ final class HeapReads {
         this.refreshAfter = refreshAfter;
     }
 
+    /** Without {@code expires} an expired entry is left where it is, so the read neither waits nor runs a listener. */
     @Nullable
-    Object read(Object key) {
+    Object read(Object key, boolean expires) {
         // Every instruction counts here: with few enough, the processor overlaps the cache misses of successive reads.
         Table at = table;
         Node node = at.find(key);
@@ -55,11 +56,22 @@ final class HeapReads {
             long now = deadline != Node.NO_DEADLINE || renews ? clock.against(deadline) : clock.lagging();
             if ((refreshAfter != Lifetimes.FOREVER && WriteStamps.age(node.heldStamp(), now) >= refreshAfter)
                     || !touchIfLive(node, deadline, now)) {
-                return readSlowly(node, Touch.ACCESS, refreshAfter, Snapshot.ANY_VERSION);
+                return expires || !isExpired(node)
+                        ? readSlowly(node, Touch.ACCESS, refreshAfter, Snapshot.ANY_VERSION)
+                        : null;
             }
         }
         policy.onUse(node);
         return value;
+    }
+
+    private boolean isExpired(Node node) {
+        long deadline = node.deadline();
+        if (deadline == Node.NO_DEADLINE || clock.against(deadline) < deadline) {
+            return false;
+        }
+        Leases.Lease lease = entries.leases.of(node);
+        return lease == null || clock.exact() >= lease.end;
     }
 
     private boolean touchIfLive(Node node, long deadline, long now) {
@@ -83,7 +95,7 @@ final class HeapReads {
         if (!isUnchanged(node, stamp)
                 || !Snapshot.satisfies(WriteStamps.age(stamp, now), stamp, maxAge, leastVersion)
                 || !(touch == Touch.ACCESS ? touchIfLive(node, deadline, now) : now < deadline)) {
-            return readSlowly(node, touch, maxAge, leastVersion);
+            return touch == Touch.USE && isExpired(node) ? null : readSlowly(node, touch, maxAge, leastVersion);
         }
         if (touch != Touch.NONE) {
             policy.onUse(node);
@@ -119,7 +131,7 @@ final class HeapReads {
         }
         long deadline = node.deadline();
         if (node.value == null || (deadline != Node.NO_DEADLINE && clock.against(deadline) >= deadline)) {
-            return Store.KeyState.UNKNOWN;
+            return isExpired(node) ? Store.KeyState.EXPIRED : Store.KeyState.UNKNOWN;
         }
         if (touch != Touch.NONE) {
             policy.onUse(node);

@@ -36,7 +36,12 @@ public final class HeapStore extends HeapSlots implements Space, Background.Tick
 
     @Override
     public @Nullable Object read(Object key) {
-        return reads.read(key);
+        return reads.read(key, true);
+    }
+
+    @Override
+    public @Nullable Object readWithoutExpiring(Object key) {
+        return reads.read(key, false);
     }
 
     @Override

@@ -8,23 +8,21 @@ import dev.larder.internal.jcache.load.Request;
 import dev.larder.internal.jcache.load.Source;
 import dev.larder.internal.store.StoreException;
 import dev.larder.internal.support.Arguments;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cache's operations as futures. Each runs on the caller's thread if it cannot block, and otherwise on a worker, behind
- * the earlier writes of its key.
+ * A cache's operations as futures. Each runs on the caller's thread if it cannot block, and otherwise on a worker, in its
+ * key's turn.
  */
 final class AsyncView<K, V> implements AsyncCache<K, V> {
     private final CacheContext<K, V> context;
@@ -32,11 +30,7 @@ final class AsyncView<K, V> implements AsyncCache<K, V> {
     private final Writes<K, V> writes;
     private final AsyncLoading loading;
 
-    /** For each key with a write on a worker, the end of the latest. These futures never fail. */
-    private final ConcurrentMap<K, CompletableFuture<?>> lastWrites = new ConcurrentHashMap<>();
-
-    /** Spares a hit the look at that map. */
-    private volatile boolean everQueued;
+    private final Turns turns = new Turns();
 
     AsyncView(CacheContext<K, V> context, Reads<K, V> reads, Writes<K, V> writes) {
         this.context = context;
@@ -47,95 +41,123 @@ final class AsyncView<K, V> implements AsyncCache<K, V> {
 
     @Override
     public CompletableFuture<@Nullable V> get(K key) {
-        V value = hitAtOnce(key);
-        return value != null ? CompletableFuture.<@Nullable V>completedFuture(value) : read(key, context.readThrough);
+        if (!readsAtOnce(key)) {
+            return getOnWorker(key, context.readThrough);
+        }
+        V value = reads.hitWithoutExpiring(key, true);
+        return value != null ? CompletableFuture.<@Nullable V>completedFuture(value) : miss(key, context.readThrough);
     }
 
     @Override
     public CompletableFuture<@Nullable V> get(
             K key, Function<? super K, ? extends CompletionStage<? extends @Nullable V>> source) {
-        Arguments.present(source, "source");
-        V value = hitAtOnce(key);
-        return value != null
-                ? CompletableFuture.<@Nullable V>completedFuture(value)
-                : read(key, Source.ofStage(source, context.onHeap));
+        return readsAtOnce(key)
+                ? getOnThisThread(key, source)
+                : getOnWorker(key, Source.ofStage(Arguments.present(source, "source"), false));
     }
 
     CompletableFuture<@Nullable V> getOnThisThread(
             K key, Function<? super K, ? extends CompletionStage<? extends @Nullable V>> source) {
         Arguments.present(source, "source");
-        V value = reads.hit(key, true);
+        V value = reads.hitWithoutExpiring(key, true);
         return value != null
                 ? CompletableFuture.<@Nullable V>completedFuture(value)
-                : this.<@Nullable V>attempt(() -> miss(context.values.copyKey(key), Source.ofStage(source, true)));
+                : miss(key, Source.ofStage(source, true));
     }
 
-    private @Nullable V hitAtOnce(K key) {
-        return isImmediate(key) ? reads.hit(key, true) : null;
-    }
-
-    private boolean isImmediate(K key) {
-        return context.onHeap && (!everQueued || key == null || !lastWrites.containsKey(key));
-    }
-
-    private CompletableFuture<@Nullable V> read(K key, @Nullable Source source) {
-        context.checks.checkKey(key);
-        return this.<@Nullable V>attempt(() -> {
-            K own = context.values.copyKey(key);
-            return this.<@Nullable V>afterWrites(List.of(own), () -> {
-                V value = reads.hit(own, source != null);
-                return value != null ? CompletableFuture.<@Nullable V>completedFuture(value) : miss(own, source);
-            });
-        });
+    private boolean readsAtOnce(K key) {
+        return context.onHeap && (key == null || !turns.hasWrite(key));
     }
 
     private CompletableFuture<@Nullable V> miss(K key, @Nullable Source source) {
+        context.checks.checkOpen();
         Map<K, V> found = new HashMap<>(2);
-        return serve(List.of(key), source, false, found)
-                .<@Nullable V>thenApply(done ->
-                        found.isEmpty() ? null : found.values().iterator().next());
+        return only(found, attempt(() -> {
+            List<K> own = List.of(context.values.copyKey(key));
+            return load(reads.misses.sift(own, Freshness.ANY, source, found), source, false, found);
+        }));
+    }
+
+    private CompletableFuture<@Nullable V> getOnWorker(K key, @Nullable Source source) {
+        context.checks.checkKey(key);
+        Map<K, V> found = new HashMap<>(2);
+        return only(found, attempt(() -> readOnWorker(List.of(context.values.copyKey(key)), source, false, found)));
+    }
+
+    private CompletableFuture<@Nullable V> only(Map<K, V> found, CompletableFuture<Void> read) {
+        return read.<@Nullable V>thenApply(
+                done -> found.isEmpty() ? null : found.values().iterator().next());
     }
 
     @Override
     public CompletableFuture<Map<K, V>> getAll(Set<? extends K> keys) {
         List<K> own = context.checks.checkKeys(keys);
+        Source loader = context.readThrough;
         Map<K, V> found = new HashMap<>();
         return attempt(() -> {
-            own.replaceAll(context.values::copyKey);
-            return afterWrites(
-                            own, () -> serve(reads.hitAll(own, Freshness.ANY, found), context.readThrough, true, found))
-                    .thenApply(done -> found);
-        });
+                    own.replaceAll(context.values::copyKey);
+                    return own.stream().allMatch(this::readsAtOnce)
+                            ? load(lookUp(own, loader, true, found), loader, true, found)
+                            : readOnWorker(own, loader, true, found);
+                })
+                .thenApply(done -> found);
     }
 
-    private CompletableFuture<Void> serve(List<K> keys, @Nullable Source source, boolean inBulk, Map<K, V> found) {
-        List<K> missing = reads.misses.sift(keys, Freshness.ANY, source, found);
+    /** Only the look-up takes a turn, since no write waits for a load. Cancelling the result would lose that turn. */
+    private CompletableFuture<Void> readOnWorker(
+            List<K> keys, @Nullable Source source, boolean inBulk, Map<K, V> found) {
+        CompletableFuture<Void> lookedUp = new CompletableFuture<>();
+        Supplier<CompletableFuture<Void>> read = () -> {
+            List<K> missing;
+            try {
+                missing = lookUp(keys, source, inBulk, found);
+            } finally {
+                lookedUp.complete(null);
+            }
+            return load(missing, source, inBulk, found);
+        };
+        return turns.read(keys.stream().map(context.values::copyKey).toList(), lookedUp)
+                .thenComposeAsync(turn -> attempt(read), loading.workers);
+    }
+
+    /** Adds what the cache can serve to the map, and returns the keys that have to be loaded. */
+    private List<K> lookUp(List<K> keys, @Nullable Source source, boolean inBulk, Map<K, V> found) {
+        List<K> others = new ArrayList<>();
+        if (inBulk && !context.onHeap) {
+            context.checks.checkOpen();
+            others.addAll(reads.hitAll(keys, Freshness.ANY, found));
+        } else {
+            for (K key : keys) {
+                V value = reads.hitWithoutExpiring(key, source != null);
+                if (value == null) {
+                    others.add(key);
+                } else {
+                    found.put(key, value);
+                }
+            }
+        }
+        return others.isEmpty() ? others : reads.misses.sift(others, Freshness.ANY, source, found);
+    }
+
+    private CompletableFuture<Void> load(List<K> keys, @Nullable Source source, boolean inBulk, Map<K, V> found) {
         return source == null
                 ? CompletableFuture.completedFuture(null)
                 : loading.load(
-                        missing,
+                        keys,
                         Request.read(source, Freshness.ANY),
                         inBulk,
                         (key, stored) -> found.put(key, context.values.thaw(stored)));
     }
 
-    private <T extends @Nullable Object> CompletableFuture<T> afterWrites(
-            List<K> keys, Supplier<CompletableFuture<T>> read) {
-        if (keys.stream().allMatch(this::isImmediate)) {
-            return read.get();
-        }
-        return CompletableFuture.allOf(keys.stream()
-                        .map(lastWrites::get)
-                        .filter(Objects::nonNull)
-                        .toArray(CompletableFuture<?>[]::new))
-                .<T>thenComposeAsync(written -> this.<T>attempt(read), loading.workers);
+    private boolean writesAtOnce(K key) {
+        return context.onHeap && !turns.hasAny(key);
     }
 
     @Override
     public CompletableFuture<Void> put(K key, V value) {
         context.checks.checkEntry(key, value);
         return attempt(() -> {
-            if (isImmediate(key) && writes.putAtOnce(key, value)) {
+            if (writesAtOnce(key) && writes.putAtOnce(key, value)) {
                 return CompletableFuture.completedFuture(null);
             }
             V own = context.values.thaw(context.values.freeze(value));
@@ -151,7 +173,7 @@ final class AsyncView<K, V> implements AsyncCache<K, V> {
     public CompletableFuture<Boolean> remove(K key) {
         context.checks.checkKey(key);
         return attempt(() -> {
-            Boolean removed = isImmediate(key) ? writes.removeAtOnce(key) : null;
+            Boolean removed = writesAtOnce(key) ? writes.removeAtOnce(key) : null;
             return removed != null ? CompletableFuture.completedFuture(removed) : enqueue(key, writes::remove);
         });
     }
@@ -167,7 +189,6 @@ final class AsyncView<K, V> implements AsyncCache<K, V> {
                 context.checks.checkOpen();
                 return CompletableFuture.completedFuture(write.test(context.values.copyKey(own)));
             });
-            lastWrites.remove(own, ended);
             ended.complete(null);
             outcome.whenComplete((changed, failure) -> {
                 if (failure == null) {
@@ -177,9 +198,7 @@ final class AsyncView<K, V> implements AsyncCache<K, V> {
                 }
             });
         };
-        everQueued = true;
-        CompletableFuture<?> earlier = lastWrites.put(own, ended);
-        (earlier != null ? earlier : CompletableFuture.completedFuture(true)).thenRunAsync(task, loading.workers);
+        turns.write(own, ended).thenRunAsync(task, loading.workers);
         return result;
     }
 

@@ -37,7 +37,7 @@ final class Misses<K, V> {
     @Nullable
     V serve(Object key, Freshness freshness, @Nullable Source source) {
         try {
-            Snapshot entry = examine(key, freshness, source);
+            Snapshot entry = examine(key, freshness, source != null);
             if (entry != null && source != null && source.blocksCaller() && suits(entry, freshness)) {
                 Load reloaded = context.refresher().reloadNow(key, entry, source);
                 if (reloaded != null) {
@@ -72,7 +72,7 @@ final class Misses<K, V> {
         @Nullable Object[] present = inBulk && hasUseForOlder(freshness) ? peekAll(keys, source != null) : null;
         for (int i = 0; i < keys.size(); i++) {
             K key = keys.get(i);
-            Snapshot entry = present != null && present[i] == null ? null : examine(key, freshness, source);
+            Snapshot entry = present != null && present[i] == null ? null : examine(key, freshness, source != null);
             V cached = reuse(key, entry, freshness, source);
             if (cached != null) {
                 found.put(key, cached);
@@ -107,18 +107,23 @@ final class Misses<K, V> {
     }
 
     /** The entry that the quick look passed over, if there could be any use for it. */
-    private @Nullable Snapshot examine(Object key, Freshness freshness, @Nullable Source source) {
+    private @Nullable Snapshot examine(Object key, Freshness freshness, boolean hasSource) {
         // The miss may come from closing, which empties the store.
         context.checks.checkOpen();
-        if (!hasUseForOlder(freshness)) {
+        if (!hasUseForOlder(freshness) || isExpired(key)) {
             return null;
         }
         try {
             return store.snapshot(key, Touch.NONE);
         } catch (StoreException failure) {
-            Reads.throwUnlessSourceStandsIn(failure, source != null);
+            Reads.throwUnlessSourceStandsIn(failure, hasSource);
             return null;
         }
+    }
+
+    /** Reading such an entry waits for its holder and runs listeners, which an asynchronous caller must be spared. */
+    boolean isExpired(Object key) {
+        return context.onHeap && store.probe(key, Touch.NONE) == Store.KeyState.EXPIRED;
     }
 
     /** An entry that is too old for the quick look may be refreshed, stand in for its source, or be counted as stale. */
@@ -176,13 +181,13 @@ final class Misses<K, V> {
     }
 
     private V staleOrThrow(Object key, Freshness freshness, CacheLoaderException failure) {
-        Snapshot entry = freshness.maxAgeOnError() == 0 ? null : examine(key, freshness, context.readThrough);
+        Snapshot entry = freshness.maxAgeOnError() == 0 ? null : examine(key, freshness, true);
         V value = entry == null ? null : stale(key, freshness);
         if (entry == null || value == null) {
             throw failure;
         }
-        // All who shared the load come here, and it counts once.
-        if (!context.refresher().isPaused(key, entry)) {
+        // All who shared the load come here, and it counts once. An entry that suits came after the failed load began.
+        if (!suits(entry, freshness) && !context.refresher().isPaused(key, entry)) {
             context.refresher().failed(key, entry.version(), failure);
         }
         return value;

@@ -74,6 +74,8 @@ final class Processing<K, V> {
         } else if (effect == Effect.REMOVE) {
             commit.remove(slot, key);
         } else if (effect == Effect.LOAD && load != null) {
+            // An older load must not bring back a value that the source has since lost.
+            context.loads.supersede(key);
             context.loadResults.storeForProcessor(slot, load);
         } else if (store.get(slot) == null) {
             // It may have been a write on the condition that the key is present.

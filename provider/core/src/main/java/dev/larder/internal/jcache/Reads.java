@@ -66,6 +66,16 @@ final class Reads<K, V> {
         return hit(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, hasSource);
     }
 
+    /** As {@link #hit(Object, boolean)}, but in the heap this neither waits nor runs a listener. */
+    @Nullable
+    V hitWithoutExpiring(K key, boolean hasSource) {
+        if (plain && key != null) {
+            return values.thawOrMiss(store.readWithoutExpiring(key));
+        }
+        checks.checkKey(key);
+        return misses.isExpired(key) ? null : hit(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, hasSource);
+    }
+
     /** Reads an item or a page, whose key has been checked. */
     @Nullable
     V get(Object key, Freshness freshness, @Nullable Source source) {

@@ -18,6 +18,8 @@ public abstract class Store extends Slots {
         VACANT,
         /** It has a live value. */
         PRESENT,
+        /** Its value is past its deadline, and a read would expire it. */
+        EXPIRED,
         /** This thread holds it, so {@link #hold} would fail. */
         HELD_BY_CALLER,
         UNKNOWN
@@ -31,6 +33,11 @@ public abstract class Store extends Slots {
 
     /** The plain read: a {@link Touch#ACCESS} of a value that is younger than {@link Lifetimes#refreshAfter}. */
     public abstract @Nullable Object read(Object key);
+
+    /** As {@link #read(Object)}, but a {@link KeyState#EXPIRED} entry is left where it is. */
+    public @Nullable Object readWithoutExpiring(Object key) {
+        return probe(key, Touch.NONE) == KeyState.EXPIRED ? null : read(key);
+    }
 
     /** The value, or null. An entry that {@link Snapshot#satisfies} would refuse is left untouched. */
     public abstract @Nullable Object read(Object key, Touch touch, long maxAge, long leastVersion);

@@ -1,5 +1,6 @@
 package dev.larder.internal.jcache.load;
 
+import dev.larder.internal.concurrent.Background;
 import dev.larder.internal.concurrent.LimitedExecutor;
 import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.jcache.stats.Statistics;
@@ -13,6 +14,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import javax.cache.integration.CacheLoaderException;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,7 @@ public final class AsyncLoading {
 
     private final Loading<?, ?> loading;
 
+    private final ClassLoader classes;
     private final Chore timeouts;
 
     /** The loads that someone waits for without a thread, or that wait for a stage, and so need a look at the clock. */
@@ -36,6 +39,7 @@ public final class AsyncLoading {
 
     public AsyncLoading(Loading<?, ?> loading, ClassLoader classes) {
         this.loading = loading;
+        this.classes = classes;
 
         workers = new LimitedExecutor(classes, MOST_WORKERS);
         timeouts = new Chore(loading.checks, 0, () -> !watched.isEmpty(), this::endTimedOutWaits);
@@ -58,7 +62,9 @@ public final class AsyncLoading {
         CompletableFuture<Void> ended;
         try {
             keys.forEach(key -> loads.add(fetch.add(key, false)));
-            ended = start(fetch, inBulk ? null : keys.get(0));
+            ended = request.source().kind == Source.Kind.STAGE
+                    ? start(fetch, keys.get(0))
+                    : startOnWorker(fetch, loads, inBulk ? null : keys.get(0));
         } catch (RuntimeException | Error failure) {
             fetch.end();
             throw failure;
@@ -106,6 +112,7 @@ public final class AsyncLoading {
 
     /** The function cannot run any more, because its caller's thread has moved on. */
     private <K> CompletableFuture<Void> lookAgain(K key, Request request, BiConsumer<K, Object> found) {
+        loading.checks.checkOpen();
         Object stored = loading.lookAgain(key, request);
         NotFoundMarks marks = loading.results.marks;
         if (stored != null) {
@@ -118,24 +125,38 @@ public final class AsyncLoading {
     }
 
     /**
-     * Runs a fetch to its end.
+     * Runs a loader's fetch to its end.
      *
      * @param key the only key, or null to ask in bulk
      */
-    CompletableFuture<Void> start(Fetch fetch, @Nullable Object key) {
+    private CompletableFuture<Void> startOnWorker(Fetch fetch, List<Load> loads, @Nullable Object key) {
         if (fetch.size() == 0) {
             return CompletableFuture.completedFuture(null);
         }
         CompletableFuture<Void> ended = new CompletableFuture<>();
-        if (fetch.request.source().kind == Source.Kind.STAGE) {
-            startStage(fetch, Objects.requireNonNull(key), ended);
-        } else {
-            fetch.thread = Waits.NOBODY;
-            workers.execute(() -> {
+        AtomicBoolean taken = new AtomicBoolean();
+        Runnable once = () -> {
+            if (taken.compareAndSet(false, true)) {
                 fetch.thread = Waits.currentThread();
                 finish(fetch, ended, () -> loading.run(fetch, key));
-            });
-        }
+            }
+        };
+        AtomicBoolean jumped = new AtomicBoolean();
+        Runnable jumpQueue = () -> {
+            if (!taken.get() && jumped.compareAndSet(false, true)) {
+                Background.execute(classes, once);
+            }
+        };
+        fetch.thread = Waits.NOBODY;
+        loads.stream().filter(load -> load.fetch.equals(fetch)).forEach(load -> load.jumpQueue = jumpQueue);
+        workers.execute(once);
+        return ended;
+    }
+
+    /** Runs the fetch of a stage to its end. */
+    CompletableFuture<Void> start(Fetch fetch, Object key) {
+        CompletableFuture<Void> ended = new CompletableFuture<>();
+        startStage(fetch, key, ended);
         return ended;
     }
 
@@ -221,7 +242,6 @@ public final class AsyncLoading {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Removing cannot fail.
     private CompletableFuture<Void> watch(Load load) {
-        timeouts.start();
         CompletableFuture<Void> finished = load.finished();
         if (watched.add(load)) {
             finished.thenRun(() -> {
@@ -230,13 +250,15 @@ public final class AsyncLoading {
                 }
             });
         }
+        timeouts.start();
         return finished;
     }
 
+    /** Once the cache is closed nothing looks at the clock any more, so that ends every wait. */
     private void endTimedOutWaits() {
         RunningLoads running = loading.running;
         for (Load load : List.copyOf(watched)) {
-            long age = running.ageOf(load);
+            long age = loading.checks.isClosed() ? Long.MAX_VALUE : running.ageOf(load);
             if (age >= running.loadTimeout) {
                 load.endAsyncWaits(workers);
                 if (load.isDone() || load.fetch.request.source().kind != Source.Kind.STAGE) {

@@ -4,7 +4,7 @@ import dev.larder.internal.concurrent.Background;
 import dev.larder.internal.jcache.boundary.Checks;
 import java.util.function.BooleanSupplier;
 
-/** Work that runs in the background now and then, from the first time that it is wanted until the cache closes. */
+/** Work that runs in the background now and then, from the first time that it is wanted until just after the cache closes. */
 final class Chore implements Background.Ticking {
     private final Checks<?, ?> checks;
     private final long periodNanos;
@@ -24,7 +24,7 @@ final class Chore implements Background.Ticking {
     }
 
     void start() {
-        if (!started) {
+        if (!started || checks.isClosed()) {
             Background.startTicking(this);
             started = true;
         }
@@ -34,6 +34,9 @@ final class Chore implements Background.Ticking {
     public void tick() {
         if (checks.isClosed()) {
             Background.stopTicking(this);
+            if (wanted.getAsBoolean()) {
+                Background.execute(work);
+            }
         } else if (!running && wanted.getAsBoolean() && System.nanoTime() - lastRun >= periodNanos) {
             Runnable once = this::runOnce;
             lastRun = System.nanoTime();

@@ -22,6 +22,9 @@ public final class Load extends Ticket {
     /** Set once the result must be neither stored nor shared: it has been stored, or a write or a newer load came first. */
     volatile boolean superseded;
 
+    /** For a load that was queued for a worker, what starts it without one unless it has begun. */
+    volatile @Nullable Runnable jumpQueue;
+
     /** Whether other readers can find it. */
     boolean listed;
 
@@ -139,8 +142,14 @@ public final class Load extends Ticket {
     void await(BooleanSupplier timedOut) {
         if (!done) {
             awaited = true;
-            Waits.awaitUnlessNeeded(
-                    this, () -> done ? Waits.NOBODY : fetch.thread, () -> done || timedOut.getAsBoolean());
+            Waits.awaitUnlessNeeded(this, () -> done ? Waits.NOBODY : fetch.thread, () -> {
+                // Every worker may be waiting as this thread is.
+                Runnable start = jumpQueue;
+                if (start != null) {
+                    start.run();
+                }
+                return done || timedOut.getAsBoolean();
+            });
         }
     }
 

@@ -103,10 +103,17 @@ public final class LoadResults<K, V> {
         });
     }
 
-    /** Tells a removal listener of an ended load's value, if the store has never seen it. */
+    /** The value of an unlisted load is its caller's, who may go on to store it. */
     void accountFor(Load load) {
+        if (load.listed) {
+            accountForUnstored(load);
+        }
+    }
+
+    /** Tells a removal listener of an ended load's value, if the store has never seen it. */
+    void accountForUnstored(Load load) {
         Object stored = load.value();
-        if (commit.accountsForValues() && load.isAnswered() && stored != null && load.listed && load.claim()) {
+        if (commit.accountsForValues() && load.isAnswered() && stored != null && load.claim()) {
             commit.keptOut(load.key, stored);
         }
     }

@@ -127,6 +127,7 @@ public final class Loading<K, V> {
 
     public void end(Load held) {
         held.fetch.end();
+        results.accountForUnstored(held);
     }
 
     /**

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +28,14 @@ public final class Refresher {
     private static final long LONGEST_PAUSE_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final long PURGE_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    /** The latest try at a key's source: how often in a row it has failed, and when the next may begin. */
-    private record Attempt(long version, int failures, long nextAt) {}
+    /**
+     * The latest try at a key's source.
+     *
+     * @param failures how often in a row the source has failed or hung
+     * @param unended how many tries have begun since one last ended
+     * @param nextAt when the next may begin
+     */
+    private record Attempt(long version, int failures, int unended, long nextAt) {}
 
     private final Loading<?, ?> loading;
     private final AsyncLoading async;
@@ -46,7 +53,11 @@ public final class Refresher {
         this.refreshAfter = refreshAfter;
         statistics = loading.statistics;
         workers = new LimitedExecutor(classes, MOST_RUNNING);
-        purging = new Chore(loading.checks, PURGE_PERIOD_NANOS, () -> !attempts.isEmpty(), this::purge);
+        purging = new Chore(
+                loading.checks,
+                PURGE_PERIOD_NANOS,
+                () -> !attempts.isEmpty() && !loading.checks.isClosed(),
+                this::purge);
     }
 
     /** Whether the latest try at this entry's source failed. */
@@ -104,7 +115,10 @@ public final class Refresher {
         return new Request(Request.Purpose.REFRESH, source, Freshness.youngerThan(refreshAfter));
     }
 
-    /** A running attempt keeps others away until it has passed the load timeout. */
+    /**
+     * A running attempt keeps others away until it has passed the load timeout, and then counts as failed. That time
+     * doubles with each that hangs, or one hot key would take all the workers in the end.
+     */
     private boolean claim(Object key, Snapshot entry) {
         if (entry.age() < refreshAfter) {
             return false;
@@ -116,13 +130,21 @@ public final class Refresher {
             return false;
         }
         purging.start();
-        Attempt next = new Attempt(
-                entry.version(),
-                last != null && current ? last.failures : 0,
-                Clock.plus(now, loading.running.loadTimeout));
-        return last == null
+        int hung = last != null && current ? last.unended : 0;
+        long patience = loading.running.loadTimeout;
+        for (int i = 0; i < hung; i++) {
+            patience = Clock.plus(patience, patience);
+        }
+        int failures = last != null && current ? last.failures + Math.min(hung, 1) : 0;
+        Attempt next = new Attempt(entry.version(), failures, hung + 1, Clock.plus(now, patience));
+        boolean claimed = last == null
                 ? attempts.putIfAbsent(loading.values.copyKey(key), next) == null
                 : attempts.replace(key, last, next);
+        if (claimed && hung > 0) {
+            warnOfFailure(new TimeoutException("The reload passed the load timeout. Give the source a timeout."));
+            countFailure();
+        }
+        return claimed;
     }
 
     private @Nullable Load reload(Object key, long version, Source source) {
@@ -132,10 +154,9 @@ public final class Refresher {
         try {
             load = fetch.add(key, false);
             // The entry may have gone while this waited for a worker.
-            if (!isCurrent(key, version)) {
-                return null;
+            if (isCurrent(key, version)) {
+                loading.run(fetch, key);
             }
-            loading.run(fetch, key);
         } catch (RuntimeException thrown) {
             failure = thrown;
         } catch (Error error) {
@@ -159,8 +180,7 @@ public final class Refresher {
         }
         if (failure != null && !answered) {
             failed(key, version, failure);
-            statistics.refreshFailures.increment();
-            statistics.refreshes.increment();
+            countFailure();
             return false;
         }
         if (failure != null) {
@@ -173,26 +193,35 @@ public final class Refresher {
         attempts.computeIfPresent(
                 key,
                 (same, last) ->
-                        last.version > version ? last : new Attempt(version, answered ? 0 : last.failures, nextAt));
+                        last.version > version ? last : new Attempt(version, answered ? 0 : last.failures, 0, nextAt));
         if (answered) {
             statistics.refreshes.increment();
         }
         return answered;
     }
 
-    /** Notes that the source failed for an entry which is served all the same. */
-    public void failed(Object key, long version, Throwable failure) {
+    private void countFailure() {
+        statistics.refreshFailures.increment();
+        statistics.refreshes.increment();
+    }
+
+    private void warnOfFailure(Throwable failure) {
         log.warn(
                 () -> loading.checks.about("could not reload an entry, and serves the value that it has until that"
                         + " expires. It tries the source again after a pause."),
                 failure);
+    }
+
+    /** Notes that the source failed for an entry which is served all the same. */
+    public void failed(Object key, long version, Throwable failure) {
+        warnOfFailure(failure);
         purging.start();
         long now = loading.clock.exact();
         attempts.compute(loading.values.copyKey(key), (same, last) -> {
             int failures = last != null && last.version == version ? last.failures + 1 : 1;
             return last != null && last.version > version
                     ? last
-                    : new Attempt(version, failures, Clock.plus(now, pause(failures)));
+                    : new Attempt(version, failures, 0, Clock.plus(now, pause(failures)));
         });
     }
 
@@ -207,7 +236,10 @@ public final class Refresher {
     public void purge() {
         long now = loading.clock.exact();
         attempts.forEach((key, last) -> {
-            if (last.failures == 0 ? now >= last.nextAt : !isCurrent(key, last.version)) {
+            boolean over = last.failures == 0
+                    ? now >= last.nextAt && (last.unended == 0 || !isCurrent(key, last.version))
+                    : !isCurrent(key, last.version);
+            if (over) {
                 attempts.remove(key, last);
             }
         });
