@@ -23,16 +23,20 @@ final class Scenario {
     /** The first run instruments classes as it meets them, and Lincheck's own limit is too short for a busy machine. */
     private static final long PATIENCE_MILLIS = 300_000;
 
+    /** A loop with more rounds counts as a hang. A spinning thread gets rounds whenever the lock's holder loops too. */
+    private static final int LONGEST_SPIN = 2000;
+
     /**
      * Each call of these counts as one step. The first two take another path on a thread's first call, and a run has to
      * be repeatable. Through the third, Lincheck would take every cache for static state, and restore it after each run.
-     * The last is long, and shares nothing between threads.
+     * The last two only compute, in loops so long that Lincheck would take them for spinning.
      */
     private static final String[] UNWATCHED = {
         "dev.larder.internal.concurrent.ThreadTokens",
         "dev.larder.internal.concurrent.Counter",
         "dev.larder.internal.concurrent.Background",
-        "dev.larder.internal.footprint.Sizes"
+        "dev.larder.internal.footprint.Sizes",
+        "dev.larder.internal.engine.eviction.ReuseModel"
     };
 
     /** Lincheck makes its subjects by reflection, so this is how they learn what to be. */
@@ -80,6 +84,7 @@ final class Scenario {
                 .invocationsPerIteration(RUNS)
                 .minimizeFailedScenario(false)
                 .invocationTimeout$lincheck(PATIENCE_MILLIS)
+                .loopBound(LONGEST_SPIN)
                 .addGuarantee(forClasses(UNWATCHED).allMethods().ignore())
                 .check(Subject.class);
     }
