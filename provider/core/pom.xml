@@ -79,7 +79,8 @@
           <useModulePath>false</useModulePath>
           <reuseForks>false</reuseForks>
           <!-- The model checker runs one thread at a time, and the others spin unless they see a single processor. -->
-          <argLine>-XX:+EnableDynamicAgentLoading -XX:ActiveProcessorCount=1 -Xshare:off</argLine>
+          <!-- It also instruments classes anew for each race, which wastes the optimizing compiler's work. -->
+          <argLine>-XX:+EnableDynamicAgentLoading -XX:ActiveProcessorCount=1 -XX:TieredStopAtLevel=1 -Xshare:off</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
         <executions>
