@@ -10,6 +10,8 @@ module dev.larder {
     exports dev.larder;
     exports dev.larder.internal.concurrent to
             dev.larder.redis;
+    exports dev.larder.internal.config to
+            dev.larder.spring;
     exports dev.larder.internal.copy to
             dev.larder.redis;
     exports dev.larder.internal.encoding to

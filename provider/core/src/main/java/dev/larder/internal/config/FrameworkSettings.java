@@ -1,14 +1,18 @@
 package dev.larder.internal.config;
 
+import dev.larder.internal.config.format.Classes;
+import dev.larder.internal.config.format.LarderFormat;
+import dev.larder.internal.support.ContextLoader;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import javax.cache.configuration.MutableConfiguration;
 
 /**
  * How a framework, such as the Spring Boot starter, hands a manager the {@code larder.*} keys of its own environment.
  *
- * <p>They lie over files and system properties, and every unknown one is an error. A heap cache that only they declare
+ * <p>They lie over files, stand in for the system properties that the framework has merged into them, and every unknown one is an error. A heap cache that only they declare
  * stores by reference unless a setting says otherwise, as a framework's own in-memory caches do.
  */
 public final class FrameworkSettings {
@@ -18,7 +22,28 @@ public final class FrameworkSettings {
     /** The manager property that lists, with commas, packages that every cache on Redis allows. */
     static final String PACKAGES = "dev.larder.framework.packages";
 
+    /** The manager property that holds a Caffeine spec. It lies over files, and under the {@code larder.*} keys. */
+    public static final String CAFFEINE_SPEC = "spring.cache.caffeine.spec";
+
+    /** The manager property whose presence switches statistics on, wherever nothing switches them off. */
+    public static final String STATISTICS = "dev.larder.framework.statistics";
+
     private FrameworkSettings() {}
+
+    /** The keys of the {@code larder} block. */
+    public static Set<String> managerKeys() {
+        return LarderFormat.managerKeys();
+    }
+
+    /** The path of every key of a cache, such as {@code expiry} and {@code expiry.time}. */
+    public static Set<String> cacheKeys() {
+        return new LarderFormat(new Classes(ContextLoader.own())).cacheKeys();
+    }
+
+    /** Whether the property begins like one of Larder's, and so is not just named after it. */
+    public static boolean isMeantForLarder(String property) {
+        return LarderFormat.isMeantForLarder(property);
+    }
 
     /**
      * The properties to pass to {@code getCacheManager}.

@@ -2,6 +2,7 @@ package dev.larder.internal.config;
 
 import dev.larder.internal.config.format.Cache2kFormat;
 import dev.larder.internal.config.format.CaffeineFormat;
+import dev.larder.internal.config.format.CaffeineSpecFormat;
 import dev.larder.internal.config.format.Classes;
 import dev.larder.internal.config.format.EhcacheFormat;
 import dev.larder.internal.config.format.LarderFormat;
@@ -53,11 +54,34 @@ final class SettingsFinder {
             readOwn(named);
         }
         String framework = properties.getProperty(FrameworkSettings.ORIGIN);
-        readProperties(System.getProperties(), "System property", framework != null, false);
-        readProperties(
-                properties, framework == null ? "Manager property" : framework, framework != null, framework != null);
-        addApplicationPackages(properties.getProperty(FrameworkSettings.PACKAGES, ""));
+        if (framework == null) {
+            readProperties(System.getProperties(), "System property", false);
+            readProperties(properties, "Manager property", false);
+        } else {
+            readFramework(properties, framework);
+        }
         return weakestFirst;
+    }
+
+    private void readFramework(Properties properties, String origin) {
+        if (properties.containsKey(FrameworkSettings.STATISTICS)) {
+            weakestFirst.add(0, defaultOf(Setting.STATISTICS, true));
+        }
+        String spec = properties.getProperty(FrameworkSettings.CAFFEINE_SPEC, "");
+        if (!spec.isBlank()) {
+            weakestFirst.add(CaffeineSpecFormat.read(spec, origin + " " + FrameworkSettings.CAFFEINE_SPEC));
+        }
+        readProperties(properties, origin, true);
+        String packages = properties.getProperty(FrameworkSettings.PACKAGES, "");
+        if (!packages.isEmpty()) {
+            weakestFirst.add(defaultOf(Setting.APPLICATION_PACKAGES, List.of(packages.split(",", -1))));
+        }
+    }
+
+    private static <T> Declarations defaultOf(Setting<T> setting, T value) {
+        Declarations declarations = new Declarations();
+        declarations.defaults().set(setting, value, ConfigNode.root(""));
+        return declarations;
     }
 
     /** Empty if the URI is a mere name. */
@@ -246,12 +270,11 @@ final class SettingsFinder {
         }
     }
 
-    /** Under a framework, a cache that a system property declares is one of the framework's, which sees those too. */
-    private void readProperties(Properties properties, String origin, boolean underFramework, boolean strict) {
+    private void readProperties(Properties properties, String origin, boolean underFramework) {
         Map<String, String> ours = new TreeMap<>();
         for (Map.Entry<String, String> property :
                 withPrefix(properties, LarderFormat.PREFIX).entrySet()) {
-            if (strict || LarderFormat.isMeantForLarder(property.getKey())) {
+            if (underFramework || LarderFormat.isMeantForLarder(property.getKey())) {
                 ours.put(property.getKey(), property.getValue());
             } else {
                 warnings.log(origin + ": " + ConfigNode.forMessage(property.getKey())
@@ -263,16 +286,6 @@ final class SettingsFinder {
             if (underFramework) {
                 declarations.markFromFramework();
             }
-            weakestFirst.add(declarations);
-        }
-    }
-
-    private void addApplicationPackages(String packages) {
-        if (!packages.isEmpty()) {
-            Declarations declarations = new Declarations();
-            declarations
-                    .defaults()
-                    .set(Setting.APPLICATION_PACKAGES, List.of(packages.split(",", -1)), ConfigNode.root(""));
             weakestFirst.add(declarations);
         }
     }

@@ -98,6 +98,16 @@ public final class CaffeineFormat {
         return declarations;
     }
 
+    /** A size of 0 keeps nothing. */
+    static void storeSize(ConfigNode size, Layer settings) {
+        Long entries = size.is(ConfigNode.Kind.NULL) ? null : Scalars.count(size, 0);
+        if (entries != null && entries == 0) {
+            PeerExpiry.afterWrite(Duration.ZERO).storeIn(settings, Setting.Precedence.FILE_WINS, size);
+        } else {
+            settings.set(Setting.MAX_ENTRIES, entries, size);
+        }
+    }
+
     /** The reading of one cache's block into its settings. */
     private final class Reading {
         private final ConfigNode cache;
@@ -170,14 +180,8 @@ public final class CaffeineFormat {
 
         private void readSize() {
             ConfigNode size = find("policy.maximum.size");
-            if (size == null) {
-                return;
-            }
-            Long entries = size.is(ConfigNode.Kind.NULL) ? null : Scalars.count(size, 0);
-            if (entries != null && entries == 0) {
-                PeerExpiry.afterWrite(Duration.ZERO).storeIn(settings, Setting.Precedence.FILE_WINS, size);
-            } else {
-                settings.set(Setting.MAX_ENTRIES, entries, size);
+            if (size != null) {
+                storeSize(size, settings);
             }
         }
 
@@ -240,11 +244,7 @@ public final class CaffeineFormat {
                 store(lazy.and(afterWrite).and(afterUse));
                 return;
             }
-            boolean slides = afterUse.creation().compareTo(afterWrite.creation()) < 0;
-            store(slides ? afterUse : afterWrite);
-            if (slides && !afterWrite.isNever() && !afterUse.creation().isZero()) {
-                settings.set(Setting.EXPIRY_MAX_AGE, afterWrite.creation(), expirySource());
-            }
+            PeerExpiry.storeBoth(afterWrite, afterUse, settings, this::expirySource);
         }
 
         private Duration eagerTime(String key) {

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import javax.cache.configuration.Factory;
 import javax.cache.configuration.FactoryBuilder;
@@ -73,6 +74,23 @@ public final class LarderFormat {
     public static boolean isMeantForLarder(String property) {
         List<String> path = ConfigNode.split(property);
         return path.size() > 1 && MANAGER_KEYS.stream().anyMatch(key -> Spelling.resembles(path.get(1), key));
+    }
+
+    /** The keys of the {@code larder} block. */
+    public static Set<String> managerKeys() {
+        return MANAGER_KEYS;
+    }
+
+    /** The path of every key of a cache, such as {@code expiry} and {@code expiry.time}. */
+    public Set<String> cacheKeys() {
+        ConfigNode cache = ConfigNode.root("");
+        BLOCK_KEYS.forEach(key -> cache.add(key, ""));
+        readCache(new Block(cache, new Layer()));
+        Set<String> paths = new TreeSet<>(cache.keysAskedFor());
+        for (ConfigNode block : cache.children()) {
+            block.keysAskedFor().forEach(key -> paths.add(block.name() + "." + key));
+        }
+        return paths;
     }
 
     public Declarations readProperties(Map<String, String> properties, String origin) {

@@ -7,6 +7,7 @@ import dev.larder.internal.config.source.ConfigNode;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.Supplier;
 import javax.cache.configuration.FactoryBuilder;
 import javax.cache.expiry.ExpiryPolicy;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,18 @@ record PeerExpiry(
             settings.set(Setting.EXPIRY_TIME, creation, source);
         } else {
             settings.set(Setting.EXPIRY_POLICY, FactoryBuilder.factoryOf(this), source);
+        }
+    }
+
+    /** States a pair of deadlines as one, with an age that it cannot slide past. */
+    static void storeBoth(PeerExpiry afterWrite, PeerExpiry afterUse, Layer settings, Supplier<ConfigNode> source) {
+        boolean slides = afterUse.creation.compareTo(afterWrite.creation) < 0;
+        PeerExpiry first = slides ? afterUse : afterWrite;
+        if (!first.isNever()) {
+            first.storeIn(settings, Setting.Precedence.BOTH_APPLY, source.get());
+        }
+        if (slides && !afterWrite.isNever() && !afterUse.creation.isZero()) {
+            settings.set(Setting.EXPIRY_MAX_AGE, afterWrite.creation, source.get());
         }
     }
 
