@@ -23,6 +23,7 @@
     <module>provider/micrometer</module>
     <module>provider/redis</module>
     <module>provider/redis-launcher</module>
+    <module>provider/spring-boot</module>
     <module>provider/release-checks</module>
     <module>provider/benchmarks</module>
     <module>provider/stress</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.larder</groupId>
         <artifactId>larder-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.larder</groupId>
+        <artifactId>larder-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

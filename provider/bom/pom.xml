@@ -35,6 +35,11 @@
       </dependency>
       <dependency>
         <groupId>dev.larder</groupId>
+        <artifactId>larder-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.larder</groupId>
         <artifactId>larder-redis</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -37,6 +37,11 @@
     </dependency>
     <dependency>
       <groupId>dev.larder</groupId>
+      <artifactId>larder-spring-boot-starter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.larder</groupId>
       <artifactId>larder-redis</artifactId>
       <scope>test</scope>
     </dependency>

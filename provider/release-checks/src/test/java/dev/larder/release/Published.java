@@ -14,6 +14,7 @@ record Published(String folder, String artifact, List<String> api) {
                         "annotations",
                         "larder-annotations",
                         List.of("dev.larder.annotations.cdi", "dev.larder.annotations.guice")),
+                new Published("spring-boot", "larder-spring-boot-starter", List.of("dev.larder.spring")),
                 new Published("micrometer", "larder-micrometer", List.of("dev.larder.micrometer")),
                 new Published("redis", "larder-redis", List.of()));
     }

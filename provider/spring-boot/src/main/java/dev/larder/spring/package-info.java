@@ -1,0 +1,5 @@
+/** Larder behind Spring's cache abstraction. */
+@NullMarked
+package dev.larder.spring;
+
+import org.jspecify.annotations.NullMarked;
