@@ -14,6 +14,8 @@
   <properties>
     <!-- Spring reads parameter names for keys such as "#isbn". -->
     <maven.compiler.parameters>true</maven.compiler.parameters>
+    <!-- The peers' class files name annotations that they do not ship. -->
+    <lint.extra>,-classfile</lint.extra>
   </properties>
 
   <dependencyManagement>
@@ -31,15 +33,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.larder</groupId>
-      <artifactId>larder</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.larder</groupId>
-      <artifactId>larder-micrometer</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-cache</artifactId>
+      <artifactId>larder-spring-boot-starter</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -48,6 +42,23 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <!-- For the manual's code from before a migration. -->
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ehcache</groupId>
+      <artifactId>ehcache</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.glassfish.jaxb</groupId>
+          <artifactId>jaxb-runtime</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -3,5 +3,5 @@ package dev.larder.examples.spring;
 import java.io.Serializable;
 import java.util.List;
 
-/** Serializable, because JCache stores by value unless told otherwise. */
+/** Serializable only for a cache that stores by value, as those of {@code bookshop.conf} do. */
 public record Book(int id, String title, List<String> tags) implements Serializable {}

@@ -1,5 +1,6 @@
 package dev.larder.examples.spring;
 
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
@@ -30,6 +31,13 @@ public class Books {
     @CacheEvict("books")
     public void delete(int id) {
         warehouse.discard(id);
+    }
+    // end snippet
+
+    // snippet: future
+    @Cacheable(cacheNames = "reviews", sync = true)
+    public CompletableFuture<String> review(int id) {
+        return warehouse.requestReview(id);
     }
     // end snippet
 }

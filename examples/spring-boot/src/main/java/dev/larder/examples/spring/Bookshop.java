@@ -7,6 +7,7 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Profile;
 
 /** Starts the application, takes one tour of its caches, and stops. */
 @SpringBootApplication
@@ -18,6 +19,8 @@ public class Bookshop {
         }
     }
 
+    /** The starter makes this bean by itself. */
+    @Profile("without-starter")
     // snippet: metrics
     @Bean
     LarderMeterBinder larderMeters(CacheManager jCacheManager) {

@@ -4,6 +4,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.function.Supplier;
 import javax.cache.CacheManager;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
 /** Calls each cached method twice, and prints what that cost and what Prometheus would scrape. */
@@ -14,6 +15,7 @@ record Tour(
         Categories categories,
         Warehouse warehouse,
         CacheManager manager,
+        Environment environment,
         PrometheusMeterRegistry registry) {
     void take() {
         System.out.println(
@@ -24,6 +26,9 @@ record Tour(
         callTwice("A null result", () -> books.find(404));
         callTwice("@CacheResult", () -> stock.copies(1, "Bath"));
         callTwice("Nested sync=true", () -> categories.path("Classics"));
+        if (!environment.matchesProfiles("without-starter")) {
+            callTwice("A future", () -> books.review(1).join());
+        }
 
         registry.scrape()
                 .lines()

@@ -3,6 +3,7 @@ package dev.larder.examples.spring;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,11 @@ class Warehouse {
         calls.incrementAndGet();
         String title = titles.get(id);
         return title == null ? null : new Book(id, title, new ArrayList<>(List.of("paperback")));
+    }
+
+    CompletableFuture<String> requestReview(int id) {
+        calls.incrementAndGet();
+        return CompletableFuture.supplyAsync(() -> "Do read " + titles.get(id));
     }
 
     void store(Book book) {

@@ -1,4 +1,4 @@
-/** A Spring Boot application that caches in Larder. Only its metrics bean names Larder. */
+/** A Spring Boot application that caches in Larder. The starter and {@code application.yml} are its whole set-up. */
 @NullMarked
 package dev.larder.examples.spring;
 

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class EhcacheFileTest {
     @Test
     void anEhcacheFileKeepsItsMeaning() {
-        try (var context = Application.start("spring.cache.jcache.config=classpath:ehcache.xml")) {
+        try (var context = Application.startWithoutStarter("spring.cache.jcache.config=classpath:ehcache.xml")) {
             Books books = context.getBean(Books.class);
 
             assertThat(books.find(1)).as("stored by reference").isSameAs(books.find(1));

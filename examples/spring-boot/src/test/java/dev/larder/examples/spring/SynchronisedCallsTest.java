@@ -19,13 +19,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** With {@code sync = true}, Spring runs the user's method inside an entry processor. */
+/** Without the starter, and with {@code sync = true}, Spring runs the user's method inside an entry processor. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SynchronisedCallsTest {
     private static final Callable<Object> CACHED = () -> fail("The method ran again");
 
     @AutoClose
-    private static final ConfigurableApplicationContext context = Application.start();
+    private static final ConfigurableApplicationContext context = Application.startWithoutStarter();
 
     private final Calls calls = context.getBean(Calls.class);
 

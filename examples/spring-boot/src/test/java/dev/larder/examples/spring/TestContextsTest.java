@@ -12,7 +12,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.test.context.TestContext;
 import org.springframework.test.context.TestContextManager;
 
-/** Spring's test framework keeps one context open for each distinct configuration of a test class. */
+/** Spring's test framework keeps one context open for each distinct configuration. These are without the starter. */
 class TestContextsTest {
     private static final String SEPARATE_MANAGERS = "larder.separate-managers";
 
@@ -30,7 +30,7 @@ class TestContextsTest {
     void contextsShareOneManagerByDefault() {
         first.getApplicationContext();
 
-        assertThatThrownBy(() -> Application.start("logging.level.org.springframework=off"))
+        assertThatThrownBy(() -> Application.startWithoutStarter("logging.level.org.springframework=off"))
                 .rootCause()
                 .hasMessageContainingAll("stock", "already exists");
     }
@@ -66,9 +66,13 @@ class TestContextsTest {
                 .count();
     }
 
-    @SpringBootTest(classes = Bookshop.class, properties = "spring.application.name=first")
+    @SpringBootTest(
+            classes = Bookshop.class,
+            properties = {"spring.application.name=first", Application.WITHOUT_STARTER})
     static class First {}
 
-    @SpringBootTest(classes = Bookshop.class, properties = "spring.application.name=second")
+    @SpringBootTest(
+            classes = Bookshop.class,
+            properties = {"spring.application.name=second", Application.WITHOUT_STARTER})
     static class Second {}
 }
