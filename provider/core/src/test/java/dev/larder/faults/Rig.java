@@ -140,7 +140,8 @@ final class Rig implements AutoCloseable {
     private void assertKeyWorks(RowKey key) {
         int loaded = ++checks;
         source.rows.put(key.id, loaded);
-        assertThat(cache.get(key)).isEqualTo(new Row(loaded));
+        // A loadAll whose caller overflowed may still be running, with the row as it was.
+        assertThat(cache.get(key, Duration.ZERO)).isEqualTo(new Row(loaded));
         int written = ++checks;
         try (EntryLock<Row> lock = cache.lock(key, LIFE, Duration.ZERO)) {
             lock.putAndUnlock(new Row(written));
