@@ -21,6 +21,7 @@
     <module>provider/core</module>
     <module>provider/annotations</module>
     <module>provider/micrometer</module>
+    <module>provider/disk</module>
     <module>provider/redis</module>
     <module>provider/redis-launcher</module>
     <module>provider/spring-boot</module>
@@ -83,6 +84,11 @@
       <dependency>
         <groupId>dev.larder</groupId>
         <artifactId>larder-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.larder</groupId>
+        <artifactId>larder-disk</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

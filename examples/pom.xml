@@ -18,6 +18,7 @@
     <module>spring-boot</module>
     <module>hibernate</module>
     <module>redis</module>
+    <module>disk</module>
   </modules>
 
   <properties>

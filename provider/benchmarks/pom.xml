@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>dev.larder</groupId>
+      <artifactId>larder-disk</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.larder</groupId>
       <artifactId>larder-redis</artifactId>
     </dependency>
     <dependency>

@@ -40,6 +40,11 @@
       </dependency>
       <dependency>
         <groupId>dev.larder</groupId>
+        <artifactId>larder-disk</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.larder</groupId>
         <artifactId>larder-redis</artifactId>
         <version>${project.version}</version>
       </dependency>

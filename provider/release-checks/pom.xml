@@ -42,6 +42,11 @@
     </dependency>
     <dependency>
       <groupId>dev.larder</groupId>
+      <artifactId>larder-disk</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.larder</groupId>
       <artifactId>larder-redis</artifactId>
       <scope>test</scope>
     </dependency>

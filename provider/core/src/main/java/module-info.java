@@ -9,6 +9,7 @@ module dev.larder {
 
     exports dev.larder;
     exports dev.larder.internal.concurrent to
+            dev.larder.disk,
             dev.larder.redis;
     exports dev.larder.internal.config to
             dev.larder.spring;
@@ -18,12 +19,16 @@ module dev.larder {
             dev.larder.disk,
             dev.larder.redis;
     exports dev.larder.internal.engine to
+            dev.larder.disk,
             dev.larder.redis;
     exports dev.larder.internal.footprint to
+            dev.larder.disk,
             dev.larder.redis;
     exports dev.larder.internal.support to
+            dev.larder.disk,
             dev.larder.redis;
     exports dev.larder.internal.store to
+            dev.larder.disk,
             dev.larder.redis;
 
     provides javax.cache.spi.CachingProvider with

@@ -15,6 +15,7 @@ record Published(String folder, String artifact, List<String> api) {
                         "larder-annotations",
                         List.of("dev.larder.annotations.cdi", "dev.larder.annotations.guice")),
                 new Published("spring-boot", "larder-spring-boot-starter", List.of("dev.larder.spring")),
+                new Published("disk", "larder-disk", List.of()),
                 new Published("micrometer", "larder-micrometer", List.of("dev.larder.micrometer")),
                 new Published("redis", "larder-redis", List.of()));
     }
