@@ -54,7 +54,7 @@ public final class SpringSuite implements Suite {
     }
 
     private static Row method(String name, boolean async, BiFunction<Titles, Long, String> call) {
-        Row row = Row.named(name).extraWarmups(6);
+        Row row = Row.named(name).extraWarmups(12);
         for (String contender : List.of(LARDER, CAFFEINE)) {
             row.with(contender, resources -> {
                 Titles titles = fill(start(contender, SPEC, async, resources), call, resources);
