@@ -1,5 +1,6 @@
 package dev.larder.benchmarks.caches;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.Expiry;
 import dev.larder.Ticker;
 import java.io.Serializable;
@@ -41,6 +42,7 @@ public final class CacheSpec<K, V> {
     boolean plain;
     boolean takesListeners;
     boolean evictingInCaller;
+    EvictionPolicy policy = EvictionPolicy.LRU;
 
     private CacheSpec(Class<K> keyType, Class<V> valueType) {
         this.keyType = keyType;
@@ -71,8 +73,8 @@ public final class CacheSpec<K, V> {
     }
 
     /** Has the {@link #expiry} carried out by a policy of the user's own, which is made from its time. */
-    public CacheSpec<K, V> customPolicy(Function<Duration, ExpiryPolicy> policy) {
-        customPolicy = policy;
+    public CacheSpec<K, V> customPolicy(Function<Duration, ExpiryPolicy> custom) {
+        customPolicy = custom;
         return this;
     }
 
@@ -110,6 +112,16 @@ public final class CacheSpec<K, V> {
         return this;
     }
 
+    /** Larder's policy. The peers have one each. */
+    public CacheSpec<K, V> policy(EvictionPolicy chosen) {
+        policy = chosen;
+        return this;
+    }
+
+    public CacheSpec<K, V> adaptive() {
+        return policy(EvictionPolicy.ADAPTIVE);
+    }
+
     /** Keeps Caffeine from evicting in the background, where it lags a fast replay and so holds more than its bound. */
     public CacheSpec<K, V> evictingInCaller() {
         evictingInCaller = true;
@@ -145,6 +157,7 @@ public final class CacheSpec<K, V> {
         twin.byValue = byValue;
         twin.statistics = statistics;
         twin.plain = plain;
+        twin.policy = policy;
         return twin;
     }
 
@@ -155,12 +168,12 @@ public final class CacheSpec<K, V> {
 
     /** Sets everything that JCache has a setting for, except a standard expiry. */
     void applyTo(MutableConfiguration<K, V> configuration) {
-        ExpiryPolicy policy = customPolicy == null ? new EternalExpiryPolicy() : customPolicy.apply(expiry.time());
+        ExpiryPolicy lifetimes = customPolicy == null ? new EternalExpiryPolicy() : customPolicy.apply(expiry.time());
         configuration
                 .setTypes(keyType, valueType)
                 .setStoreByValue(byValue)
                 .setStatisticsEnabled(statistics)
-                .setExpiryPolicyFactory(factoryOf(policy));
+                .setExpiryPolicyFactory(factoryOf(lifetimes));
         if (loaded != null) {
             configuration.setReadThrough(true).setCacheLoaderFactory(factoryOf(new FreeSource<K, V>(loaded)));
         }

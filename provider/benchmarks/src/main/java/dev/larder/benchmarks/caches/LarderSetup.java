@@ -7,7 +7,8 @@ final class LarderSetup {
     private LarderSetup() {}
 
     static <K, V> Configuration<K, V> configuration(CacheSpec<K, V> spec) {
-        LarderConfiguration<K, V> configuration = new LarderConfiguration<K, V>().setTicker(spec.ticker);
+        LarderConfiguration<K, V> configuration =
+                new LarderConfiguration<K, V>().setTicker(spec.ticker).setEvictionPolicy(spec.policy);
         spec.applyTo(configuration);
         if (spec.customPolicy == null) {
             configuration.setExpiry(spec.expiry);

@@ -1,5 +1,6 @@
 package dev.larder.benchmarks.caches;
 
+import dev.larder.Expiry;
 import dev.larder.benchmarks.harness.Operation;
 import dev.larder.benchmarks.harness.Resources;
 import dev.larder.benchmarks.harness.Row;
@@ -23,6 +24,9 @@ import javax.cache.CacheManager;
 public final class Scenario {
     /** The contender that shows the limit. */
     public static final String MAP = "ConcurrentHashMap";
+
+    public static final String OWN_API = "Caffeine's API";
+    public static final String ADAPTIVE = "Larder adaptive";
 
     private static final int LARGEST_COUNTED = 200_000;
 
@@ -100,13 +104,38 @@ public final class Scenario {
         return row(name, work).with(MAP, onMap(work));
     }
 
+    /** A row with Caffeine's own API, and with the map if nothing is evicted, or else Larder's adaptive policy. */
+    public Row rowWithAll(String name, Work work) {
+        Row row = row(name, work).with(OWN_API, onOwnApi(work));
+        Scenario adaptive = with(CacheSpec::adaptive);
+        return full
+                ? row.with(ADAPTIVE, resources -> work.apply(adaptive.fixture(Provider.LARDER, resources)))
+                : row.with(MAP, onMap(work));
+    }
+
+    private Workload onOwnApi(Work work) {
+        return resources -> {
+            CacheSpec<Object, Object> spec = spec(Provider.CAFFEINE);
+            var cache = OwnApi.create(spec);
+            resources.closeLater(() -> OwnApi.checkBound(cache, spec.maxEntries));
+            return OwnApi.operation(work, cache, inputs(fill(cache::put)));
+        };
+    }
+
+    /** Where the cache has expiry, the map reads the clock once for each operation, as such a cache has to. */
     private Workload onMap(Work work) {
         return resources -> {
             FilledMap filled = resources.shared(FilledMap.class, () -> {
                 ConcurrentHashMap<Object, Object> map = new ConcurrentHashMap<>();
                 return new FilledMap(map, fill(map::put));
             });
-            return work.onMap(filled.map(), inputs(filled.content()));
+            Operation bare = work.onMap(filled.map(), inputs(filled.content()));
+            return spec(Provider.LARDER).expiry.kind() == Expiry.Kind.NEVER
+                    ? bare
+                    : step -> {
+                        Object result = bare.run(step);
+                        return System.nanoTime() == Long.MAX_VALUE ? null : result;
+                    };
         };
     }
 
@@ -117,9 +146,14 @@ public final class Scenario {
         return new Fixture(provider, filled.spec(), filled.cache(), inputs(filled.content()), resources);
     }
 
-    private FilledCache filledCache(Provider provider, Resources resources) {
+    private CacheSpec<Object, Object> spec(Provider provider) {
         CacheSpec<Object, Object> spec = typedSpec(provider).maxEntries(full ? entries : entries + entries / 4);
         settings.accept(spec);
+        return spec;
+    }
+
+    private FilledCache filledCache(Provider provider, Resources resources) {
+        CacheSpec<Object, Object> spec = spec(provider);
         CacheManager manager = resources.shared(CacheManager.class, () -> resources.closeLater(provider.newManager()));
         String name = "measured-" + Integer.toHexString(System.identityHashCode(spec));
         Cache<Object, Object> cache = provider.createCache(manager, name, spec);

@@ -1,7 +1,7 @@
 package dev.larder.benchmarks.caches;
 
 import dev.larder.benchmarks.harness.Operation;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import javax.cache.Cache;
@@ -79,7 +79,7 @@ public enum Work implements Function<Fixture, Operation> {
         };
     }
 
-    Operation onMap(ConcurrentHashMap<Object, Object> map, Inputs in) {
+    Operation onMap(ConcurrentMap<Object, Object> map, Inputs in) {
         return switch (this) {
             case GET -> step -> map.get(in.key(step));
             case PUT -> step -> map.put(in.key(step), in.value(step));

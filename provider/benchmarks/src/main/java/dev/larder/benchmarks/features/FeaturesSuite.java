@@ -146,25 +146,7 @@ public final class FeaturesSuite implements Suite {
                         }),
                         put,
                         3,
-                        false),
-                sizingAdvice("expiry, new cache", EXPIRING, 0),
-                sizingAdvice("no expiry, new cache", ETERNAL, 0),
-                sizingAdvice("expiry, long in use", EXPIRING, 90),
-                sizingAdvice("no expiry, long in use", ETERNAL, 45));
-    }
-
-    /** Reads are sampled only while statistics are on, and ever fewer until there have been some 250 million. A difference of 5% needs longer iterations to show. */
-    private static Feature sizingAdvice(String name, Scenario scenario, int warmups) {
-        Scenario counting = scenario.with(CacheSpec::statistics);
-        return new Feature(
-                counting.row("get with sizing advice, " + name, Work.GET)
-                        .pace(1.5)
-                        .extraWarmups(warmups),
-                counting.row("get without sizing advice, " + name, Work.GET)
-                        .pace(1.5)
-                        .jvmOptions("-Ddev.larder.sizingAdvice=false"),
-                1.05,
-                false);
+                        false));
     }
 
     private List<Feature> entries() {

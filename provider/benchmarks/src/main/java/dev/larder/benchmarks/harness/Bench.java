@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.openjdk.jmh.runner.CompilerHints;
 /** What a {@link Suite} measures and reports with. Measuring JVMs run one at a time. */
 public final class Bench {
     private static final int DEFAULT_HEAP_MEGABYTES = 512;
+    private static final double FAR_AHEAD = 1.4;
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final Options options;
@@ -62,17 +64,28 @@ public final class Bench {
                 .filter(row -> options.choosesRow(row.name()))
                 .collect(Collectors.groupingBy(row -> row.jvm, LinkedHashMap::new, Collectors.toList()));
         for (List<Row> together : jvms.values()) {
-            together.stream()
+            List<String> contenders = together.stream()
                     .flatMap(row -> row.workloads.keySet().stream())
                     .distinct()
                     .filter(options::choosesContender)
-                    .forEach(contender -> time(
-                            together.stream()
-                                    .filter(row -> row.workloads.containsKey(contender))
-                                    .toList(),
-                            contender,
-                            List.of(jvmOptions),
-                            results));
+                    .toList();
+            // By turns, so that a slow spell of the machine does not fall on one contender.
+            Map<String, List<Map<String, Double>>> forks = new HashMap<>();
+            for (int fork = 0; fork < options.forks; fork++) {
+                for (String contender : contenders) {
+                    if (fork == 0 || together.stream().anyMatch(row -> counts(row, contender, results))) {
+                        List<Row> own = together.stream()
+                                .filter(row -> row.workloads.containsKey(contender))
+                                .toList();
+                        time(
+                                own,
+                                contender,
+                                List.of(jvmOptions),
+                                forks.computeIfAbsent(contender, first -> new ArrayList<>()),
+                                results);
+                    }
+                }
+            }
         }
         return results;
     }
@@ -102,7 +115,26 @@ public final class Bench {
         report.add(chart);
     }
 
-    private void time(List<Row> rows, String contender, List<String> suiteOptions, Results results) {
+    private boolean counts(Row row, String contender, Results results) {
+        if (!row.workloads.containsKey(contender) || row.onlyShown.contains(contender)) {
+            return false;
+        }
+        return !row.rivals.contains(contender)
+                || options.threads(row).stream()
+                        .map(threads -> new Line(row.name(), threads))
+                        .anyMatch(line -> row.rivals.stream()
+                                .noneMatch(rival -> results.get(line, rival).perSecond()
+                                        > FAR_AHEAD
+                                                * results.get(line, contender).perSecond()));
+    }
+
+    /** Adds a JVM to the contender's, and records the median of them all. */
+    private void time(
+            List<Row> rows,
+            String contender,
+            List<String> suiteOptions,
+            List<Map<String, Double>> forks,
+            Results results) {
         List<String> jvmOptions = new ArrayList<>(List.of("-XX:+UnlockDiagnosticVMOptions", "-Djmh.ignoreLock=true"));
         CompilerHints.addCompilerHints(jvmOptions);
         jvmOptions.addAll(suiteOptions);
@@ -110,10 +142,7 @@ public final class Bench {
         List<String> arguments = new ArrayList<>(options.arguments);
         arguments.addAll(List.of(Timing.THEN, suite, contender));
         rows.forEach(row -> arguments.add(row.name()));
-        List<Map<String, Double>> forks = Stream.generate(
-                        () -> fork(rows.get(0).jvm + " on " + contender, Timing.class, jvmOptions, arguments))
-                .limit(options.forks)
-                .toList();
+        forks.add(fork(rows.get(0).jvm + " on " + contender, Timing.class, jvmOptions, arguments));
         for (Row row : rows) {
             for (int threads : options.threads(row)) {
                 Line line = new Line(row.name(), threads);

@@ -17,7 +17,7 @@ public final class Options {
         PROVIDERS("A,B", "only contenders whose name contains one of these"),
         THREADS("1,2", "these thread counts instead of each row's own"),
         MILLIS("200", "the length of an iteration"),
-        WARMUPS("4", "warm-up iterations for each thread count"),
+        WARMUPS("4", "warm-up iterations; half as many for a further thread count"),
         ITERATIONS("4", "measured iterations"),
         FORKS("1", "JVMs for each measurement; the median one counts"),
         ENTRIES("N", "shrinks the caches of a million entries or more to N, for a trial"),

@@ -3,6 +3,7 @@ package dev.larder.benchmarks.harness;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Measurements by row, thread count and contender, in the order in which they were added. */
 public final class Results {
@@ -18,6 +19,15 @@ public final class Results {
     /** The measurement, or {@link Measurement#NONE} if it was not chosen or failed. */
     public Measurement get(Line line, String contender) {
         return lines.getOrDefault(line, Map.of()).getOrDefault(contender, Measurement.NONE);
+    }
+
+    /** Some of the lines, with some of the contenders. */
+    public Results select(Predicate<Line> chosen, List<String> shown) {
+        Results selected = new Results();
+        lines.forEach((line, measurements) -> shown.stream()
+                .filter(contender -> chosen.test(line) && measurements.containsKey(contender))
+                .forEach(contender -> selected.add(line, contender, get(line, contender))));
+        return selected;
     }
 
     public List<Line> lines() {

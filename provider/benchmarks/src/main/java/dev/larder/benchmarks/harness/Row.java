@@ -12,6 +12,8 @@ public final class Row {
     final Map<String, Workload> workloads = new LinkedHashMap<>();
     List<Integer> threads = List.of(1);
     List<String> jvmOptions = List.of();
+    List<String> rivals = List.of();
+    List<String> onlyShown = List.of();
     String jvm;
     double pace = 1;
     int extraWarmups;
@@ -28,6 +30,10 @@ public final class Row {
 
     public String name() {
         return name;
+    }
+
+    public boolean has(String contender) {
+        return workloads.containsKey(contender);
     }
 
     Workload workload(String contender) {
@@ -58,6 +64,16 @@ public final class Row {
      */
     public Row sharingJvm(String group) {
         jvm = group;
+        return this;
+    }
+
+    /**
+     * Saves JVMs that would decide nothing. Only the fastest of the rivals counts, so one that is far behind another in
+     * its first JVM gets no second; nor do those that are only shown.
+     */
+    public Row comparedWith(List<String> fastestOf, List<String> shown) {
+        rivals = fastestOf;
+        onlyShown = shown;
         return this;
     }
 

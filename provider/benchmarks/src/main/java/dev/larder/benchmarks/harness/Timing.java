@@ -51,7 +51,7 @@ final class Timing implements Probe {
     private record Trial(Options options, String suite, Row row, String contender, int threads, boolean resets) {
         Measurement measure() throws RunnerException {
             ChainedOptionsBuilder throughput = jmh("throughput", row.pace)
-                    .warmupIterations(options.warmups + row.extraWarmups)
+                    .warmupIterations(warmups())
                     .measurementIterations(options.iterations)
                     .addProfiler(GCProfiler.class);
             if (!options.profiler().isEmpty()) {
@@ -73,6 +73,12 @@ final class Timing implements Probe {
                             ? Double.NaN
                             : allocation.getStatistics().getPercentile(50),
                     row.latency ? tailNanos() : Double.NaN);
+        }
+
+        /** A later thread count finds the code compiled, apart from what contention adds. */
+        private int warmups() {
+            int all = options.warmups + row.extraWarmups;
+            return threads == options.threads(row).get(0) ? all : (all + 1) / 2;
         }
 
         private double tailNanos() throws RunnerException {

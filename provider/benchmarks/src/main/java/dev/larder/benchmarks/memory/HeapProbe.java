@@ -1,5 +1,6 @@
 package dev.larder.benchmarks.memory;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.Expiry;
 import dev.larder.benchmarks.caches.CacheSpec;
 import dev.larder.benchmarks.caches.Claims;
@@ -33,7 +34,9 @@ final class HeapProbe implements Probe {
         try {
             double bytes = contender.equals(Scenario.MAP)
                     ? ofMap(keys.subList(0, entries))
-                    : ofCache(Provider.valueOf(contender), keys, entries, expiring);
+                    : contender.equals(Scenario.ADAPTIVE)
+                            ? ofCache(Provider.LARDER, EvictionPolicy.ADAPTIVE, keys, entries, expiring)
+                            : ofCache(Provider.valueOf(contender), EvictionPolicy.LRU, keys, entries, expiring);
             return Map.of(BYTES, bytes);
         } finally {
             Reference.reachabilityFence(keys);
@@ -48,9 +51,11 @@ final class HeapProbe implements Probe {
     }
 
     /** The cache is read and overfilled, so that whatever it keeps for eviction exists and is counted. */
-    private static double ofCache(Provider provider, List<String> keys, int entries, boolean expiring) {
+    private static double ofCache(
+            Provider provider, EvictionPolicy policy, List<String> keys, int entries, boolean expiring) {
         CacheManager manager = provider.newManager();
         CacheSpec<String, Integer> spec = CacheSpec.of(String.class, Integer.class)
+                .policy(policy)
                 .expiry(expiring ? Expiry.absolute(Duration.ofMinutes(10)) : Expiry.never());
         // What a provider sets up once is no part of an entry.
         use(provider.createCache(manager, "first", spec.maxEntries(10)), keys.subList(0, 100));

@@ -22,7 +22,7 @@ public final class MemorySuite implements Suite {
     public void run(Bench bench) {
         List<String> headings = new ArrayList<>(List.of("Cache"));
         Stream.of(Provider.values()).forEach(provider -> headings.add(provider.label()));
-        headings.addAll(List.of(Scenario.MAP, "Ratio"));
+        headings.addAll(List.of(Scenario.MAP, "Ratio", Scenario.ADAPTIVE));
         Table table = new Table("memory", "Heap for each entry", headings);
         List<Double> ratios = new ArrayList<>();
         for (boolean expiring : List.of(false, true)) {
@@ -45,6 +45,7 @@ public final class MemorySuite implements Suite {
             peers.forEach(figure -> cells.add(Figures.number(figure)));
             cells.add(Figures.number(expiring ? Double.NaN : bytes(bench, Scenario.MAP, false)));
             cells.add(Figures.ratio(ratio));
+            cells.add(Figures.number(bytes(bench, Scenario.ADAPTIVE, expiring)));
             table.add(cells);
         }
         double mean = Comparison.geometricMean(ratios.stream().mapToDouble(ratio -> ratio));

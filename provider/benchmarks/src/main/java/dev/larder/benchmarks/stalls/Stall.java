@@ -25,6 +25,10 @@ public record Stall(Measurement operations, double longestNanos, double longestO
         GROWTH,
         /** New keys replace the whole content of a full cache. */
         EVICTION,
+        /** As {@link #EVICTION}, under Larder's adaptive policy. */
+        ADAPTIVE_EVICTION,
+        /** Every entry of a full cache is read, newest first, then a new key is put, and then the same oldest first. */
+        READING,
         /** The whole content of a full cache expires at one moment, and new keys arrive. */
         EXPIRY
     }

@@ -51,7 +51,8 @@ final class StallProbe implements Probe {
         Stall growth = watch(count -> count < entries, key -> cache.put(key, VALUE));
         Stall stall = switch (cause) {
             case GROWTH -> growth;
-            case EVICTION -> watch(count -> count < 2L * entries, readOrInsert(cache, entries));
+            case READING -> watch(count -> count < 2L * entries + 2, readAllAndInsert(cache, entries));
+            case EVICTION, ADAPTIVE_EVICTION -> watch(count -> count < 2L * entries, readOrInsert(cache, entries));
             case EXPIRY ->
                 expire(cache, entries, (long) (entries / growth.operations().perSecond() * 1e9));
         };
@@ -60,6 +61,9 @@ final class StallProbe implements Probe {
 
     private CacheSpec<Long, Integer> spec(Stall.Cause cause, int entries) {
         CacheSpec<Long, Integer> spec = CacheSpec.of(Long.class, Integer.class).maxEntries(entries);
+        if (cause == Stall.Cause.ADAPTIVE_EVICTION) {
+            spec.adaptive();
+        }
         if (cause == Stall.Cause.EXPIRY) {
             spec.expiry(Expiry.absolute(java.time.Duration.ofHours(1)))
                     .customPolicy(time -> new AfterWrite(this::lifetime));
@@ -89,6 +93,17 @@ final class StallProbe implements Probe {
         Stall stall = watch(count -> now < until, readOrInsert(cache, entries));
         Claims.require(!cache.containsKey(entries - 1L), "expires its entries");
         return stall;
+    }
+
+    private static LongConsumer readAllAndInsert(Cache<Long, Integer> cache, long entries) {
+        return count -> {
+            long step = count % (entries + 1);
+            if (step == entries) {
+                cache.put(count, VALUE);
+            } else {
+                cache.get(entries - 1 - step);
+            }
+        };
     }
 
     /** By turns a get of a new key, which misses, and its put. */

@@ -30,7 +30,7 @@ public final class StallsSuite implements Suite {
                         "Longest without pauses",
                         "10 ms"));
         for (Stall.Cause cause : Stall.Cause.values()) {
-            String name = cause.name().toLowerCase(Locale.ROOT);
+            String name = cause.name().toLowerCase(Locale.ROOT).replace('_', ' ');
             for (Provider provider : Provider.values()) {
                 boolean chosen = options.choosesContenders()
                         ? options.choosesContender(provider.label())

@@ -35,6 +35,7 @@ final class CacheOperations {
                                 base.row("get", Work.GET).threads(1, 2, 16),
                                 base.row("put", Work.PUT).threads(1, 2, 16),
                                 base.full(10)
+                                        .with(CacheSpec::adaptive)
                                         .row("get or put, evicting", Work.GET_OR_PUT)
                                         .threads(1, 2, 16)),
                         reads(shared).map(row -> row.sharingJvm("reads")),

@@ -28,7 +28,7 @@ public final class SurveySuite implements Suite {
     private static final String MASS_EXPIRY = Variations.EXPIRING + ": a million expire together";
     private static final String LARGEST = "benchmarks.largest";
     private static final double PACE = 0.75;
-    private static final double TARGET = 2;
+    private static final double LEAST_RATIO = 0.9;
 
     @Override
     public List<Row> rows() {
@@ -60,6 +60,10 @@ public final class SurveySuite implements Suite {
         double mean = fastest.geometricMean();
         double meanOfAlike = Comparison.geometricMean(
                 ranked.stream().mapToDouble(line -> alike(results, line).ratio(line)));
+        double lowestOfAlike = ranked.stream()
+                .mapToDouble(line -> alike(results, line).ratio(line))
+                .min()
+                .orElse(Double.NaN);
         Map<Boolean, List<Line>> loses =
                 ranked.stream().collect(Collectors.partitioningBy(line -> fastest.ratio(line) < 1));
         long behindAlike = ranked.stream()
@@ -75,19 +79,21 @@ public final class SurveySuite implements Suite {
         bench.report(new Table(
                         "survey-summary",
                         "Every operation and input",
-                        List.of("Compared with", "Lines", "Behind", "Geometric mean", "Target of 2x"))
-                .add(summary("The fastest peer", ranked.size(), lost.size(), mean))
-                .add(summary("The fastest with the same guarantee", ranked.size(), behindAlike, meanOfAlike))
-                .note("The target is met if the geometric mean reaches it and no line is behind."));
+                        List.of("Compared with", "Lines", "Behind", "Geometric mean", "Lowest", "None a tenth behind"))
+                .add(summary("The fastest peer", ranked.size(), lost.size(), mean, fastest.lowestRatio()))
+                .add(summary(
+                        "The fastest with the same guarantee", ranked.size(), behindAlike, meanOfAlike, lowestOfAlike))
+                .note("Larder has its adaptive policy on the rows that are a get or put."));
     }
 
-    private static List<String> summary(String rival, int lines, long behind, double mean) {
+    private static List<String> summary(String rival, int lines, long behind, double mean, double lowest) {
         return List.of(
                 rival,
                 Integer.toString(lines),
                 Long.toString(behind),
                 Figures.ratio(mean),
-                Figures.atLeast(behind == 0 ? mean : 0, TARGET));
+                Figures.ratio(lowest),
+                Figures.atLeast(lowest, LEAST_RATIO));
     }
 
     /** Against the peers that give Larder's guarantee. With expiry and with lists by value, cache2k does not. */

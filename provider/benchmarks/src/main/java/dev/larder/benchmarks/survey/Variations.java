@@ -34,7 +34,9 @@ final class Variations {
                 .map(keys -> base.keys(keys).equalKeys().row("equal " + keys.label() + " keys: get", Work.GET));
     }
 
-    private static Stream<Row> access(Scenario base) {
+    /** Where the hit rate decides, Larder has its adaptive policy. */
+    private static Stream<Row> access(Scenario lru) {
+        Scenario base = lru.with(CacheSpec::adaptive);
         return Stream.of(
                 base.full(2).access(Access.UNIFORM).row("uniform over twice the bound: get or put", Work.GET_OR_PUT),
                 base.full(1.25).access(Access.LOOP).row("loop over 1.25 times the bound: get or put", Work.GET_OR_PUT),
@@ -57,7 +59,7 @@ final class Variations {
                 spec -> spec.expiry(Expiry.absolute(Duration.ofMinutes(10))).customPolicy(AfterWrite::lasting));
         Scenario weighed = base.full(10)
                 .values(Values.KILOBYTE)
-                .with(spec -> spec.maxBytes(SurveySuite.BASE_ENTRIES * 1_024L))
+                .with(spec -> spec.maxBytes(SurveySuite.BASE_ENTRIES * 1_024L).adaptive())
                 .only(Provider.LARDER, Provider.CACHE2K, Provider.CAFFEINE);
         return Stream.of(
                         getAndPut("plain configuration, Strings", plain.values(Values.STRING)),
