@@ -78,7 +78,7 @@ final class CacheContext<K, V> {
         checks = new Checks<>(name, configuration.getKeyType(), configuration.getValueType());
         resources = new Resources(checks, classes);
         clock = StoreContext.clockOf(configuration.getTicker());
-        statistics = new Statistics(this::entriesThatFit);
+        statistics = new Statistics(this::entriesThatFit, configuration.getEvictionPolicy());
         loads = new RunningLoads(clock, Arguments.saturatedNanos(configuration.getLoadTimeout()));
         Outcomes outcomes = new Outcomes(
                 loads, statistics, configuration.getRemovalListener().isPresent());

@@ -49,10 +49,6 @@ public final class ReuseSampler {
         this(capacity, policy, System::nanoTime);
     }
 
-    public ReuseSampler(LongSupplier capacity) {
-        this(capacity, EvictionPolicy.LRU);
-    }
-
     ReuseSampler(LongSupplier capacity, EvictionPolicy policy, LongSupplier clock) {
         this.policy = policy;
         this.capacity = capacity;

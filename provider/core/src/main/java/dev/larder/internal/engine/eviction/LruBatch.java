@@ -123,6 +123,10 @@ final class LruBatch {
         }
         // Last, so that a step that runs out of memory is taken again.
         position = next;
+        if (isGathered() && size <= LARGE) {
+            // The spare room would be a quarter of the queue's memory. Copying a larger batch would stall.
+            chunks.forEach(chunk -> ((ArrayList<Node>) chunk).trimToSize());
+        }
     }
 
     private int chunkOf(long used) {

@@ -1,5 +1,6 @@
 package dev.larder.internal.jcache.stats;
 
+import dev.larder.EvictionPolicy;
 import dev.larder.internal.concurrent.Counter;
 import dev.larder.internal.footprint.Sizes;
 import dev.larder.internal.sizing.ReuseSampler;
@@ -39,6 +40,7 @@ public final class Statistics implements CacheStatisticsMXBean {
     public final Counter serversDown = new Counter();
 
     private final LongSupplier capacity;
+    private final EvictionPolicy policy;
 
     // Made on first use, since most caches never need them.
     private volatile @Nullable ReadCounts pages;
@@ -68,7 +70,8 @@ public final class Statistics implements CacheStatisticsMXBean {
         }
     }
 
-    public Statistics(LongSupplier capacity) {
+    public Statistics(LongSupplier capacity, EvictionPolicy policy) {
+        this.policy = policy;
         this.capacity = capacity;
     }
 
@@ -89,7 +92,7 @@ public final class Statistics implements CacheStatisticsMXBean {
     }
 
     private synchronized ReuseSampler makeReuse() {
-        ReuseSampler sampler = Objects.requireNonNullElseGet(reuse, () -> new ReuseSampler(capacity));
+        ReuseSampler sampler = Objects.requireNonNullElseGet(reuse, () -> new ReuseSampler(capacity, policy));
         reuse = sampler;
         return sampler;
     }
