@@ -13,17 +13,13 @@ module dev.larder {
             dev.larder.redis;
     exports dev.larder.internal.config to
             dev.larder.spring;
-    exports dev.larder.internal.copy to
-            dev.larder.redis;
     exports dev.larder.internal.encoding to
             dev.larder.disk,
             dev.larder.redis;
     exports dev.larder.internal.engine to
-            dev.larder.disk,
-            dev.larder.redis;
+            dev.larder.disk;
     exports dev.larder.internal.footprint to
-            dev.larder.disk,
-            dev.larder.redis;
+            dev.larder.disk;
     exports dev.larder.internal.support to
             dev.larder.disk,
             dev.larder.redis;

@@ -19,7 +19,5 @@ public record Limits(
         @Nullable MemoryBudget budget) {
     public static final long NONE = Long.MAX_VALUE;
 
-    public static Limits ofEntries(long maxEntries) {
-        return new Limits(maxEntries, NONE, false, true, false, null);
-    }
+    
 }

@@ -12,7 +12,7 @@ import java.util.function.LongFunction;
  * @param loader resolves the classes of keys and values
  * @param heapCopier copies objects within the heap
  * @param budget the heap that the manager's caches without a bound share
- * @param heapStores opens a heap store of at most so many entries, which copies nothing and reports to nobody
+ * @param heapStores opens a heap store of at most so many entries within the budget, which copies nothing and reports to nobody
  */
 public record StoreContext(
         String cacheName,
