@@ -18,6 +18,4 @@ public record Limits(
         boolean adaptive,
         @Nullable MemoryBudget budget) {
     public static final long NONE = Long.MAX_VALUE;
-
-    
 }

@@ -69,7 +69,12 @@ final class Stores {
 
     private StoreChoice ofModule(String artifact, String what, String name, LarderConfiguration<?, ?> configuration) {
         LongFunction<Store> heapStores = entries -> new HeapStore(
-                name, new Limits(entries, Limits.NONE, false, true, false, budget), Clock.system(), Copier.BY_REFERENCE, Lifetimes.AS_WRITTEN, NOBODY);
+                name,
+                new Limits(entries, Limits.NONE, false, true, false, budget),
+                Clock.system(),
+                Copier.BY_REFERENCE,
+                Lifetimes.AS_WRITTEN,
+                NOBODY);
         return new StoreChoice(
                 false,
                 configuration.getDisk().isPresent(),

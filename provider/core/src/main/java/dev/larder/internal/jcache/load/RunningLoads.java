@@ -75,8 +75,10 @@ public final class RunningLoads {
     /** A load's version is at least the one that it demands itself, which tells enough before it has its ticket. */
     private boolean suits(Load running, Request request) {
         long demanded = running.fetch.request.leastVersion();
-// A page that is fetched in an outage demands the impossible, and only suits others of its kind.
-long version = demanded == Long.MAX_VALUE && request.leastVersion() != demanded ? running.version : Math.max(running.version, demanded);
+        // A page that is fetched in an outage demands the impossible, and only suits others of its kind.
+        long version = demanded == Long.MAX_VALUE && request.leastVersion() != demanded
+                ? running.version
+                : Math.max(running.version, demanded);
         return Snapshot.satisfies(ageOf(running), version, request.maxAge(), request.leastVersion());
     }
 
