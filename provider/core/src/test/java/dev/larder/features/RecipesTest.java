@@ -24,6 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import javax.cache.CacheManager;
+import javax.cache.configuration.MutableConfiguration;
 import org.junit.jupiter.api.Test;
 
 /** The recipes that the manual quotes. */
@@ -36,6 +37,18 @@ class RecipesTest extends FeatureFixture {
         void close() {
             closed = true;
         }
+    }
+
+    @Test
+    void useTheStandardAlone() {
+        CacheManager manager = caches.manager();
+
+        // snippet: standard
+        var capitals = manager.createCache("capitals", new MutableConfiguration<String, String>());
+        capitals.put("Norway", "Oslo");
+        // end snippet
+
+        assertThat(capitals.get("Norway")).isEqualTo("Oslo");
     }
 
     @Test

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a cache's metrics for its meters. An exception from one counter would fail the scrape of the whole registry,
- * so a cache that closes meanwhile, or whose server is away, repeats its last figures.
+ * so a cache that closes meanwhile, or whose store fails, repeats its last figures.
  *
  * <p>A snapshot of a cache on Redis scans the server, so the meters of one scrape share it. A registry does not say when
  * a scrape begins, but reads each meter once in it: a meter that comes back for more begins the next. Any other cache's

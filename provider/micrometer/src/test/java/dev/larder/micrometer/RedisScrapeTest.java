@@ -1,6 +1,7 @@
 package dev.larder.micrometer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.larder.LarderCache;
 import dev.larder.RedisSettings;
@@ -62,12 +63,18 @@ class RedisScrapeTest extends MeterFixture {
     }
 
     @Test
-    void metersRepeatTheirFiguresWhileTheServerIsAway() {
+    void metersShowAnOutageAndRepeatTheLastSize() {
         cache.put(1, "value");
-        String before = scraped.scrape();
+        assertThat(scraped.scrape()).contains("cache_servers_down{cache=\"orders\"} 0.0");
 
         redis.kill();
 
-        assertThat(scraped.scrape()).isEqualTo(before).contains("cache_size{cache=\"orders\"} 1.0");
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(scraped.scrape())
+                        .contains(
+                                "cache_size{cache=\"orders\"} 1.0",
+                                "cache_puts_total{cache=\"orders\"} 1.0",
+                                "cache_servers_down{cache=\"orders\"} 1.0",
+                                "cache_outages_total{cache=\"orders\"} 1.0"));
     }
 }

@@ -116,14 +116,14 @@ public final class CoreSuite implements Suite {
                     Figures.ratio(target.mean()),
                     Figures.ratio(target.lowest() > 0 ? target.lowest() : Double.NaN),
                     Figures.atLeast(Math.min(mean / target.mean(), lowest / target.lowest()), 1)));
-            if (Provider.peerLabels().containsAll(target.rivals())) {
+            if (target.id().equals("own-api")) {
                 lines.forEach(line -> bars.add(new Chart.Bar(
                         line.row() + ", " + line.threads() + (line.threads() == 1 ? " thread" : " threads"),
                         comparison.ratio(line))));
             }
         }
         bench.report(targets.note("A target is met if the geometric mean reaches it and no line is under the least."));
-        bench.report(new Chart("Larder's throughput, as a multiple of the fastest comparable peer's", bars));
+        bench.report(new Chart("Larder's throughput, as a multiple of that of Caffeine's own API", bars));
     }
 
     private static List<Row> withoutExpiry() {

@@ -25,7 +25,7 @@ public final class Options {
         JVM_OPTIONS("A,B", "more options for the measuring JVMs"),
         PROFILER("NAME", "a JMH profiler, such as stack or jfr; shows JMH's own output"),
         TRACES("PATH", "a trace file, or a folder of them"),
-        OUTPUT("FOLDER", "fills the tables of performance.md there, and draws performance.svg"),
+        OUTPUT("FOLDER", "writes the tables to results.md there, and draws results.svg"),
         VARIANT("NAME", "writes each table and the chart under its name plus -NAME");
 
         private final String example;

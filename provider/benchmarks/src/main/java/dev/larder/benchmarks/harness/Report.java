@@ -36,14 +36,14 @@ final class Report {
                 table.note("A trial: the largest caches were shrunk to " + Figures.whole(largest) + " entries.");
             }
             tables.add(table.note(conditions));
-            write(folder -> new Document(folder.resolve("performance.md"))
+            write(folder -> new Document(folder.resolve("results.md"))
                     .fill(table.id() + options.suffix(), table.title(), table.markdown()));
         }
     }
 
     void add(Chart chart) {
         if (!chart.bars().isEmpty()) {
-            write(folder -> Files.writeString(folder.resolve("performance" + options.suffix() + ".svg"), chart.svg()));
+            write(folder -> Files.writeString(folder.resolve("results" + options.suffix() + ".svg"), chart.svg()));
         }
     }
 

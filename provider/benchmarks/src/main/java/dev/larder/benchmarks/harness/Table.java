@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A Markdown table with notes below it. Its id names its place in {@code performance.md}. */
+/** A Markdown table with notes below it. Its id names its place in {@code results.md}. */
 public final class Table {
     private final String id;
     private final String title;

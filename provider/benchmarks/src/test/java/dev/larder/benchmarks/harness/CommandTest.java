@@ -31,7 +31,7 @@ class CommandTest {
 
         assertThat(Bench.run(options)).isTrue();
 
-        assertThat(folder.resolve("performance.md"))
+        assertThat(folder.resolve("results.md"))
                 .content()
                 .containsPattern("\\| eternal: get \\| +2 \\| +[\\d.]+ \\|")
                 .doesNotContain("eternal: put");

@@ -29,7 +29,7 @@ final class ThreadTokens {
 
     static int current() {
         Thread thread = Thread.currentThread();
-        if (thread.getClass().getModule() == JDK) {
+        if (thread.getClass() == Thread.class || thread.getClass().getModule() == JDK) {
             long id = thread.getId();
             if (id < FIRST_LENT - RESERVED) {
                 return (int) id + RESERVED;

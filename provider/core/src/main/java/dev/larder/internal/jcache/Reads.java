@@ -6,6 +6,7 @@ import dev.larder.internal.jcache.boundary.Values;
 import dev.larder.internal.jcache.load.Freshness;
 import dev.larder.internal.jcache.load.Source;
 import dev.larder.internal.jcache.stats.Statistics;
+import dev.larder.internal.store.Copier;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.Store;
 import dev.larder.internal.store.StoreException;
@@ -26,6 +27,7 @@ final class Reads<K, V> {
     private final @Nullable Source readThrough;
     private final long refreshAfter;
     private final boolean onHeap;
+    private final boolean byReference;
 
     /**
      * Whether the cache is open, in the heap and counts nothing, so that a hit has only this to check. The store's read
@@ -42,6 +44,7 @@ final class Reads<K, V> {
         readThrough = context.readThrough;
         refreshAfter = context.refreshAfter;
         onHeap = context.onHeap;
+        byReference = store.copier() == Copier.BY_REFERENCE;
     }
 
     /** Call after the cache has closed, or has switched its statistics. */
@@ -60,7 +63,7 @@ final class Reads<K, V> {
     @Nullable
     V hit(K key, boolean hasSource) {
         if (plain && key != null) {
-            return values.thawOrMiss(store.read(key));
+            return valueOf(store.read(key));
         }
         checks.checkKey(key);
         return hit(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, hasSource);
@@ -70,10 +73,15 @@ final class Reads<K, V> {
     @Nullable
     V hitWithoutExpiring(K key, boolean hasSource) {
         if (plain && key != null) {
-            return values.thawOrMiss(store.readWithoutExpiring(key));
+            return valueOf(store.readWithoutExpiring(key));
         }
         checks.checkKey(key);
         return misses.isExpired(key) ? null : hit(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, hasSource);
+    }
+
+    @SuppressWarnings("unchecked") // By reference, the stored form is the value.
+    private @Nullable V valueOf(@Nullable Object stored) {
+        return byReference ? (V) stored : values.thawOrMiss(stored);
     }
 
     /** Reads an item or a page, whose key has been checked. */

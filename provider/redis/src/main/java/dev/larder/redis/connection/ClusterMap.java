@@ -59,7 +59,6 @@ final class ClusterMap {
     /** With the seeds, those to ask when no member is up. */
     private final Deque<Address> formerMembers = new ArrayDeque<>();
 
-    private volatile long version;
     private int turn;
     private boolean closed;
 
@@ -67,10 +66,6 @@ final class ClusterMap {
         this.dialer = dialer;
         this.watchers = watchers;
         members.add(new Member(address, first));
-    }
-
-    long version() {
-        return version;
     }
 
     List<Node> nodes() {
@@ -120,7 +115,7 @@ final class ClusterMap {
             route.assign(member.node);
         }
         if (changes && wasServed) {
-            version++;
+
             watchers.lostTrack();
         }
         return changes;

@@ -93,11 +93,6 @@ public final class Server {
         return SlotHash.getSlot(key);
     }
 
-    /** Whether a server has ever answered, after which {@link #isCluster} is known for good. */
-    public boolean hasAnswered() {
-        return answered;
-    }
-
     /** Unavailable until a server has answered. */
     public boolean isCluster() {
         if (!answered) {
@@ -109,12 +104,6 @@ public final class Server {
     /** Whether the slot's server is not in an outage. */
     public boolean isAvailable(int slot) {
         return answered && !closed && !routeOf(slot).owner().isDown();
-    }
-
-    /** Changes whenever a slot that was in use gets another owner. */
-    public long topologyVersion() {
-        ClusterMap map = cluster;
-        return map == null ? 0 : map.version();
     }
 
     /** Whether every server that was asked to push the changes of {@link Request#tracked} keys has agreed. */

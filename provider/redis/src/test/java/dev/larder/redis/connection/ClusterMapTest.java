@@ -73,7 +73,7 @@ class ClusterMapTest {
             client.awaitSet(tag, "2");
 
             assertThat(replica.keys("*")).containsExactly(Client.key(tag));
-            assertThat(client.server.topologyVersion()).isPositive();
+
             Eventually.passes(() -> assertThat(client.outagesEnded).hasValue(client.outagesBegun.get()));
         }
     }
