@@ -26,11 +26,11 @@ final class Reads<K, V> {
     private final Store store;
     private final @Nullable Source readThrough;
     private final long refreshAfter;
-    private final boolean onHeap;
+
     private final boolean byReference;
 
     /**
-     * Whether the cache is open, in the heap and counts nothing, so that a hit has only this to check. The store's read
+     * Whether the cache is open and counts nothing, so that a hit has only this to check. Every store's read
      * is ordered, so no loop of reads can keep an old value of it.
      */
     private boolean plain;
@@ -43,13 +43,13 @@ final class Reads<K, V> {
         store = context.store;
         readThrough = context.readThrough;
         refreshAfter = context.refreshAfter;
-        onHeap = context.onHeap;
+
         byReference = store.copier() == Copier.BY_REFERENCE;
     }
 
     /** Call after the cache has closed, or has switched its statistics. */
     synchronized void review() {
-        plain = onHeap && !checks.isClosed() && !statistics.isEnabled();
+        plain = !checks.isClosed() && !statistics.isEnabled();
     }
 
     /** The standard read. */
@@ -63,7 +63,11 @@ final class Reads<K, V> {
     @Nullable
     V hit(K key, boolean hasSource) {
         if (plain && key != null) {
-            return valueOf(store.read(key));
+            try {
+                return valueOf(store.read(key));
+            } catch (StoreException failure) {
+                return missOrThrow(failure, hasSource);
+            }
         }
         checks.checkKey(key);
         return hit(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, hasSource);
@@ -73,7 +77,11 @@ final class Reads<K, V> {
     @Nullable
     V hitWithoutExpiring(K key, boolean hasSource) {
         if (plain && key != null) {
-            return valueOf(store.readWithoutExpiring(key));
+            try {
+                return valueOf(store.readWithoutExpiring(key));
+            } catch (StoreException failure) {
+                return missOrThrow(failure, hasSource);
+            }
         }
         checks.checkKey(key);
         return misses.isExpired(key) ? null : hit(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, hasSource);
@@ -101,13 +109,18 @@ final class Reads<K, V> {
                             ? store.read(key)
                             : store.read(key, Touch.ACCESS, Math.min(maxAge, refreshAfter), leastVersion));
         } catch (StoreException failure) {
-            checks.run(() -> throwUnlessSourceStandsIn(failure, hasSource));
+            missOrThrow(failure, hasSource);
         }
         statistics.getTime.stop(start, 1);
         if (value != null) {
             statistics.read(key, true);
         }
         return value;
+    }
+
+    private @Nullable V missOrThrow(StoreException failure, boolean hasSource) {
+        checks.run(() -> throwUnlessSourceStandsIn(failure, hasSource));
+        return null;
     }
 
     /** In an outage a read that has a source goes on as after a miss. */
