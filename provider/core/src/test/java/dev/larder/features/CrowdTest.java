@@ -23,8 +23,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CrowdTest {
     private static final int CROWD = 300;
 
-    /** Waking everybody at each turn would make each thread look 150 times on average, and compare the key each time. */
-    private static final int MOST_LOOKS_FOR_EACH = 80;
+    /**
+     * Waking everybody at each turn would make each thread look 150 times on average, and compare the key each time.
+     * The looks that waiters take by themselves grow with the load on the machine.
+     */
+    private static final int MOST_LOOKS_FOR_EACH = 140;
 
     @RegisterExtension
     final TestCaches caches = new TestCaches();

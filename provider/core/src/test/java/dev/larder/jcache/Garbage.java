@@ -20,6 +20,8 @@ final class Garbage {
             // JDK serialization keeps a class whose soft reference was cleared, until it next describes one.
             ObjectStreamClass.lookup(BitSet.class);
             System.gc();
+            // Only a second collection clears that description, so that the next round makes a new one.
+            System.gc();
             return reference.refersTo(null);
         });
     }

@@ -19,7 +19,8 @@ class HeapPressureTest {
     private static final List<String> SELECTION = List.of(
             "G1 flood:HIDDEN_HUGE:by-reference:40 catalogue quarter:0 regrowth",
             "G1 flood:DOM:by-reference:0 graph many",
-            "Serial flood:SPARE_CAPACITY:by-reference:0 flood:GROWING:by-reference:40 crowded max-bytes",
+            "Serial flood:SPARE_CAPACITY:by-reference:0 flood:GROWING:by-reference:40 max-bytes",
+            "G1 crowded",
             "Parallel flood:HUGE:by-value:40 small-then-hidden no-eviction share");
 
     private static final List<String> NAMED = List.of(

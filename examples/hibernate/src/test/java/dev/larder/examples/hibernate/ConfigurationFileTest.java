@@ -17,11 +17,10 @@ class ConfigurationFileTest {
         try (SessionFactory factory = Library.open(Map.of(Regions.URI, uri))) {
             assertThat(statementsToFind(factory, 1, 2)).isEqualTo(2);
             assertThat(statementsToFind(factory, 1, 2)).isZero();
-            assertThat(statementsToFind(factory, 3, 1))
-                    .as("the third book displaces the first")
-                    .isEqualTo(2);
+            assertThat(statementsToFind(factory, 3)).isOne();
 
             LarderCache<Object, Object> books = Regions.of(factory).cache(Book.class.getName());
+            assertThat(books.metrics().entries()).as("the third book displaces another").isEqualTo(2);
             assertThat(books.metrics().itemHits()).isPositive();
             assertThat(books.getEntry(books.iterator().next().getKey())
                             .timeLeft()
