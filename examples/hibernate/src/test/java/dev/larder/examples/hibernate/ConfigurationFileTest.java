@@ -20,7 +20,9 @@ class ConfigurationFileTest {
             assertThat(statementsToFind(factory, 3)).isOne();
 
             LarderCache<Object, Object> books = Regions.of(factory).cache(Book.class.getName());
-            assertThat(books.metrics().entries()).as("the third book displaces another").isEqualTo(2);
+            assertThat(books.metrics().entries())
+                    .as("the third book displaces another")
+                    .isEqualTo(2);
             assertThat(books.metrics().itemHits()).isPositive();
             assertThat(books.getEntry(books.iterator().next().getKey())
                             .timeLeft()

@@ -303,6 +303,14 @@ abstract class HeapSlots extends Store {
             evictAtOnce(node, value, weight, cause);
             return;
         }
+        timeAndWrite(node, value, weight, ttl, ownTimeout, ticket, now);
+        observer.changed(node.key, old, value, StoreObserver.UNWEIGHED, cause);
+    }
+
+    /** Apart from {@link #set}, which would otherwise be too long for the compiler to inline. */
+    private void timeAndWrite(
+            Node node, Object value, long weight, long ttl, boolean ownTimeout, long ticket, long now) {
+        Object old = node.heldValue();
         if (ttl == Lifetimes.UNCHANGED && (old == null || hasDeadlineOfItsOwn(node))) {
             ttl = lifetimes.onCreation();
         }
@@ -318,7 +326,6 @@ abstract class HeapSlots extends Store {
             entries.journal.beforeWrite(node.key, old, value, stamp, deadline, timeout);
         }
         write(node, value, weight, stamp, deadline, timeout);
-        observer.changed(node.key, old, value, StoreObserver.UNWEIGHED, cause);
     }
 
     /** Puts back an entry that a {@link Journal} has kept, and evicts if the store is then too large. */

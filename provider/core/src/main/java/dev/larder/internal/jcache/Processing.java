@@ -66,7 +66,7 @@ final class Processing<K, V> {
         }
     }
 
-    private void apply(Slot slot, K key, Effect effect, @Nullable V value, @Nullable Load load) {
+    private void apply(Slot slot, K key, @Nullable Effect effect, @Nullable V value, @Nullable Load load) {
         if (effect == Effect.SET) {
             commit.set(slot, key, Objects.requireNonNull(value), ExpiryRules.BY_POLICY);
         } else if (effect == Effect.ACCESS) {
@@ -103,7 +103,6 @@ final class Processing<K, V> {
     }
 
     private enum Effect {
-        NONE,
         ACCESS,
         /** The source was asked, and has a value or not. */
         LOAD,
@@ -117,7 +116,10 @@ final class Processing<K, V> {
         private final CacheContext<K, V> context;
         private final K key;
         private final @Nullable Object stored;
-        private Effect effect = Effect.NONE;
+
+        /** Null until the processor does something, which keeps the constructor small enough to be inlined. */
+        private @Nullable Effect effect;
+
         private @Nullable V value;
         private @Nullable Load load;
         private boolean removed;
@@ -135,15 +137,15 @@ final class Processing<K, V> {
 
         @Override
         public boolean exists() {
-            return effect == Effect.NONE ? stored != null : value != null;
+            return effect == null ? stored != null : value != null;
         }
 
         @Override
         public @Nullable V getValue() {
-            if (effect == Effect.NONE && stored != null) {
+            if (effect == null && stored != null) {
                 value = context.values.thaw(stored);
                 effect = Effect.ACCESS;
-            } else if (effect == Effect.NONE && context.readThrough != null) {
+            } else if (effect == null && context.readThrough != null) {
                 // The load keeps a form of its own, so the processor's changes to this copy are not stored.
                 load = context.loading.loadHeld(key, Request.read(context.readThrough, Freshness.ANY));
                 value = context.values.thawIfAny(load.value());
