@@ -272,8 +272,8 @@ final class RedisStore extends Store implements Space {
     }
 
     @Override
-    public void holdEach(List<?> keys, boolean looks, ObjIntConsumer<Slot> action) {
-        slots.holdEach(keys, looks, action);
+    public void holdEach(List<?> keys, ObjIntConsumer<Slot> action) {
+        slots.holdEach(keys, action);
     }
 
     @Override

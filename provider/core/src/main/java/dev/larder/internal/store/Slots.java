@@ -42,10 +42,8 @@ public abstract class Slots {
     /**
      * Gives each key's slot, with the key's index, to an action that releases it. The keys come in any order, and the
      * store never waits for one while it holds another.
-     *
-     * @param looks whether the action will look at the entries, so that a remote store had better fetch them together
      */
-    public void holdEach(List<?> keys, boolean looks, ObjIntConsumer<Slot> action) {
+    public void holdEach(List<?> keys, ObjIntConsumer<Slot> action) {
         for (int i = 0; i < keys.size(); i++) {
             action.accept(hold(keys.get(i)), i);
         }

@@ -59,7 +59,7 @@ public final class Drops {
         chore = chores.add(this::owesAny, this::runRound);
     }
 
-    public boolean owesAny() {
+    private boolean owesAny() {
         return (toClear | clearing) != 0 || !ids.isEmpty();
     }
 
@@ -164,8 +164,7 @@ public final class Drops {
         }
     }
 
-    /** Also the last try of a cache that is closing. */
-    public void dropIds() {
+    private void dropIds() {
         Set<Integer> owing = ids.keySet().stream().map(partitions::of).collect(Collectors.toSet());
         Set<Integer> answering = partitions.askEach(owing, partitions::probe).keySet();
         Map<EntryId, Object> owed = new HashMap<>();

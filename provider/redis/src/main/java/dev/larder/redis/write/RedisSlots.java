@@ -81,10 +81,10 @@ public final class RedisSlots extends Slots {
     }
 
     @Override
-    public void holdEach(List<?> keys, boolean looks, ObjIntConsumer<Slot> action) {
+    public void holdEach(List<?> keys, ObjIntConsumer<Slot> action) {
         if (feed.isListening()) {
             // A listener may write any key, so only its own may be held.
-            super.holdEach(keys, looks, action);
+            super.holdEach(keys, action);
             return;
         }
         List<EntryId> ids = idsOf(keys);

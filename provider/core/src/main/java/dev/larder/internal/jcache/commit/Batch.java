@@ -66,7 +66,7 @@ public final class Batch<K, V> {
             if (commit.writer != null || allOrNothing) {
                 new Batch<>(commit).applyTogether(changes);
             } else {
-                commit.onEach(keysOf(changes), !changes.get(0).isRemoval(), (slot, index) -> {
+                commit.onEach(keysOf(changes), (slot, index) -> {
                     changes.get(index).askPolicy(commit, slot);
                     changes.get(index).apply(commit, slot);
                 });

@@ -102,10 +102,8 @@ public final class Commit<K, V> {
     /**
      * Applies a decision to each key in turn, and then throws the first failure. A key that this thread holds already
      * must not be among them.
-     *
-     * @param sets whether the decisions store values
      */
-    public void onEach(List<?> keys, boolean sets, ObjIntConsumer<Slot> decision) {
+    public void onEach(List<?> keys, ObjIntConsumer<Slot> decision) {
         StackHeadroom.ensure();
         FirstFailure failure = new FirstFailure();
         Decision<Object, Object, Object, Boolean> indexed = (slot, key, first, second, index) -> {
@@ -113,7 +111,7 @@ public final class Commit<K, V> {
             return true;
         };
         try {
-            store.holdEach(keys, sets && expiry.looksOnWrite() && !events.any(), (slot, index) -> {
+            store.holdEach(keys, (slot, index) -> {
                 Object key = keys.get(index);
                 try {
                     onSlot(slot, key, indexed, key, key, index);

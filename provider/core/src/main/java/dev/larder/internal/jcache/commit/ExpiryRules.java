@@ -103,10 +103,6 @@ public final class ExpiryRules implements Lifetimes {
         return refreshAfter;
     }
 
-    boolean looksOnWrite() {
-        return !sameOnEveryWrite;
-    }
-
     /** The ttl of a write that has no timeout. */
     long onWrite(Slots store, Slot slot) {
         if (sameOnEveryWrite) {

@@ -88,7 +88,7 @@ public final class LoadResults<K, V> {
                 .toList();
         long timeout = marks.timeout;
         Object mark = marks.markBy(answered.get(0).fetch.request.source());
-        commit.onEach(keys, false, (slot, i) -> {
+        commit.onEach(keys, (slot, i) -> {
             Load load = loads.get(i);
             if (!load.superseded) {
                 Object key = keys.get(i);
@@ -122,7 +122,7 @@ public final class LoadResults<K, V> {
         try {
             storeMarks(answered);
             List<Load> loads = answered.stream().filter(this::changesCache).toList();
-            commit.onEach(loads.stream().map(load -> load.key).toList(), true, (slot, i) -> store(slot, loads.get(i)));
+            commit.onEach(loads.stream().map(load -> load.key).toList(), (slot, i) -> store(slot, loads.get(i)));
         } catch (RuntimeException failure) {
             throwUnlessTolerated(failure, request);
         }
