@@ -48,13 +48,8 @@ final class Housekeeping implements Background.Ticking {
 
     @Override
     public void tick() {
-        if (!running.get() && System.nanoTime() - roundAt >= pause && hasWork() && running.compareAndSet(false, true)) {
-            try {
-                Background.execute(round);
-            } catch (Throwable notAccepted) {
-                running.set(false);
-                throw notAccepted;
-            }
+        if (!running.get() && System.nanoTime() - roundAt >= pause && hasWork()) {
+            Background.executeUnlessRunning(running, round);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.larder.internal.support.Log;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Larder's threads, shared by all caches: one timer, a pool for work that may block, and a few threads for work that
@@ -58,6 +59,24 @@ public final class Background {
     /** As {@link #execute(Runnable)}, for users' code, which may look for classes through its thread. */
     public static void execute(ClassLoader loader, Runnable work) {
         scheduler.execute(loader, work);
+    }
+
+    /**
+     * As {@link #execute(Runnable)}, unless the flag is set. This sets it, and the work must clear it when it ends.
+     *
+     * @return whether the work was handed over
+     */
+    public static boolean executeUnlessRunning(AtomicBoolean running, Runnable work) {
+        if (!running.compareAndSet(false, true)) {
+            return false;
+        }
+        try {
+            execute(work);
+        } catch (Throwable notAccepted) {
+            running.set(false);
+            throw notAccepted;
+        }
+        return true;
     }
 
     /** Runs work that neither blocks nor calls users' code, on no more threads than there are processors. */

@@ -210,13 +210,8 @@ public final class MemoryBudget {
     }
 
     private void reviewAfterRest() {
-        if (!reviewing.get() && System.nanoTime() - restUntil >= 0 && reviewing.compareAndSet(false, true)) {
-            try {
-                Background.execute(review);
-            } catch (Throwable failure) {
-                reviewing.set(false);
-                throw failure;
-            }
+        if (!reviewing.get() && System.nanoTime() - restUntil >= 0) {
+            Background.executeUnlessRunning(reviewing, review);
         }
     }
 

@@ -61,16 +61,7 @@ final class Compactions {
 
     /** False if a compaction is running already. */
     boolean start() {
-        if (!running.compareAndSet(false, true)) {
-            return false;
-        }
-        try {
-            Background.execute(this::compact);
-        } catch (Throwable notAccepted) {
-            running.set(false);
-            throw notAccepted;
-        }
-        return true;
+        return Background.executeUnlessRunning(running, this::compact);
     }
 
     private void compact() {

@@ -202,10 +202,7 @@ public final class Server {
         }
         if (dialer.rotatesCredentials() && now - lastRenewal >= RENEWAL_PERIOD) {
             lastRenewal = now;
-            Runnable renewal = this::renewLogins;
-            if (renewing.compareAndSet(false, true)) {
-                Background.execute(renewal);
-            }
+            Background.executeUnlessRunning(renewing, this::renewLogins);
         }
     }
 
