@@ -4,7 +4,6 @@ import dev.larder.disk.files.Records;
 import dev.larder.internal.concurrent.Clock;
 import dev.larder.internal.concurrent.SpinLock;
 import dev.larder.internal.store.History;
-import dev.larder.internal.store.Lifetimes;
 import dev.larder.internal.store.Snapshot;
 import dev.larder.internal.store.Space;
 import dev.larder.internal.store.StoreContext;
@@ -31,8 +30,7 @@ final class DiskStore extends DiskSlots implements Space {
 
     DiskStore(StoreContext context, Records records) {
         super(context, records);
-        Lifetimes lifetimes = context.lifetimes();
-        slides = !lifetimes.isFixed() || lifetimes.onAccess() != Lifetimes.UNCHANGED;
+        slides = context.lifetimes().renews();
         persistent = context.configuration().getDisk().orElseThrow().persistent();
         history = new DiskHistory(index.history(), records);
         restart = new Restart(context.cacheName(), this);

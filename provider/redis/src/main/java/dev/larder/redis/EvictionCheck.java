@@ -1,9 +1,9 @@
 package dev.larder.redis;
 
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.support.Log;
 import dev.larder.redis.partition.Chores;
 import dev.larder.redis.partition.ServerMemory;
-import java.lang.System.Logger.Level;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -38,10 +38,7 @@ final class EvictionCheck {
     }
 
     private static void warn(String cacheName) {
-        System.getLogger("dev.larder")
-                .log(
-                        Level.WARNING,
-                        "Cache \"" + cacheName + "\" is on a Redis that may evict any key, a locked one too. Set its"
-                                + " maxmemory-policy to volatile-lru.");
+        Log.warn("Cache \"" + cacheName + "\" is on a Redis that may evict any key, a locked one too. Set its"
+                + " maxmemory-policy to volatile-lru.");
     }
 }

@@ -4,7 +4,6 @@ import dev.larder.internal.store.StoreException;
 import dev.larder.internal.support.Reflection;
 import java.io.Externalizable;
 import java.io.Serializable;
-import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 
 /** Refuses a part of a key whose {@code equals} looks at a field that is not stored: unequal keys would share an id. */
@@ -39,15 +38,9 @@ final class LossyKeys {
     }
 
     private static boolean hasUnstoredField(Class<?> type) {
-        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-            for (Field field : owner.getDeclaredFields()) {
-                if (!Modifier.isStatic(field.getModifiers())
-                        && (Modifier.isTransient(field.getModifiers())
-                                || !Serializable.class.isAssignableFrom(owner))) {
-                    return true;
-                }
-            }
-        }
-        return Externalizable.class.isAssignableFrom(type);
+        return Externalizable.class.isAssignableFrom(type)
+                || Reflection.instanceFields(type).stream()
+                        .anyMatch(field -> Modifier.isTransient(field.getModifiers())
+                                || !Serializable.class.isAssignableFrom(field.getDeclaringClass()));
     }
 }

@@ -45,7 +45,7 @@ final class Entries {
         this.clock = clock;
         journal = observer instanceof Journal kept ? kept : null;
         reportsClears = observer.hearsClears();
-        renews = Deadlines.areRenewed(lifetimes);
+        renews = lifetimes.renews();
         // The adaptive policy compares the entries of one scan, which have to be unrelated.
         table = new Table(
                 renews || lifetimes.refreshAfter() != Lifetimes.FOREVER, limits.weighed(), !limits.adaptive());

@@ -26,6 +26,11 @@ public interface Lifetimes {
         return true;
     }
 
+    /** Whether a read may move a deadline. */
+    default boolean renews() {
+        return !isFixed() || onAccess() != UNCHANGED;
+    }
+
     /** The age that no deadline may pass, whatever sets or renews it. A constant. */
     default long atMost() {
         return FOREVER;

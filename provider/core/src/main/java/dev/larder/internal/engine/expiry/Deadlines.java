@@ -35,12 +35,7 @@ public final class Deadlines {
         this.clock = clock;
         this.index = index;
         atMost = lifetimes.atMost();
-        timeouts = areRenewed(lifetimes) ? new ConcurrentHashMap<>() : null;
-    }
-
-    /** Whether a read may move a deadline. */
-    public static boolean areRenewed(Lifetimes lifetimes) {
-        return !lifetimes.isFixed() || lifetimes.onAccess() != Lifetimes.UNCHANGED;
+        timeouts = lifetimes.renews() ? new ConcurrentHashMap<>() : null;
     }
 
     /** The deadline of an entry with this stamp that is to live so long from now. */
