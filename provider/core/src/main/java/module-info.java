@@ -22,7 +22,8 @@ module dev.larder {
             dev.larder.disk;
     exports dev.larder.internal.support to
             dev.larder.disk,
-            dev.larder.redis;
+            dev.larder.redis,
+            dev.larder.spring;
     exports dev.larder.internal.store to
             dev.larder.disk,
             dev.larder.redis;

@@ -24,7 +24,10 @@ final class Stages {
         return CompletableFuture.<@Nullable Object>failedFuture(failure);
     }
 
-    /** What a stage failed with, without the wrapper that its dependents add. */
+    /**
+     * What a stage failed with, without the wrapper that its dependents add. Larder's core has the same helper, but
+     * this module also runs without the core.
+     */
     static Throwable causeOf(Throwable failure) {
         Throwable cause = failure.getCause();
         return failure instanceof CompletionException && cause != null ? cause : failure;

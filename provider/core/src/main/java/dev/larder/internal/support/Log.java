@@ -10,10 +10,7 @@ public final class Log {
 
     /** Logs where users' code failed, but not the exception's message, which may quote a key or a value. */
     public static void warn(String message, Throwable failure) {
-        Throwable root = failure;
-        for (int depth = 0; depth < 16 && root.getCause() != null; depth++) {
-            root = root.getCause();
-        }
+        Throwable root = Causes.root(failure);
         Throwable trace = new Throwable(root.getClass().getName());
         trace.setStackTrace(root.getStackTrace());
         logger().log(System.Logger.Level.WARNING, message, trace);

@@ -3,6 +3,7 @@ package dev.larder.redis.connection;
 import dev.larder.RedisSettings.Credentials;
 import dev.larder.internal.concurrent.Background;
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.support.Causes;
 import dev.larder.internal.support.Log;
 import io.lettuce.core.protocol.CommandType;
 import java.io.IOException;
@@ -129,8 +130,8 @@ final class Dialer {
                         namesToVerify(address),
                         name -> CompletableFuture.supplyAsync(() -> wire(address, remote, name), Background::execute)
                                 .thenCompose(wire -> logIn(address, wire, login, sentinel)),
-                        failure -> Futures.cause(failure, CertificateException.class) != null),
-                failure -> Futures.cause(failure, SocketException.class) != null);
+                        failure -> Causes.find(failure, CertificateException.class) != null),
+                failure -> Causes.find(failure, SocketException.class) != null);
     }
 
     /** A server that a seed has named by its IP address may show a certificate for that address or for a seed. */

@@ -1,6 +1,7 @@
 package dev.larder.redis.connection;
 
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.support.Causes;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisException;
 import io.netty.handler.ssl.NotSslRecordException;
@@ -75,21 +76,21 @@ public final class Failures {
     }
 
     static StoreException unreachable(Object address, Throwable failure) {
-        StoreException explained = Futures.cause(failure, StoreException.class);
+        StoreException explained = Causes.find(failure, StoreException.class);
         if (explained != null) {
             return explained;
         }
-        RedisCommandExecutionException refusal = Futures.cause(failure, RedisCommandExecutionException.class);
+        RedisCommandExecutionException refusal = Causes.find(failure, RedisCommandExecutionException.class);
         if (refusal != null) {
             return refusedLogin(address, String.valueOf(refusal.getMessage()));
         }
-        if (Futures.cause(failure, NotSslRecordException.class) != null) {
+        if (Causes.find(failure, NotSslRecordException.class) != null) {
             return misconfigured(address, "it does not speak TLS. Check the scheme and the port in redis.uri.");
         }
-        Throwable root = Futures.rootCause(failure);
+        Throwable root = Causes.root(failure);
         boolean safeToQuote = root instanceof IOException || root instanceof GeneralSecurityException;
         String reason = safeToQuote ? root.toString() : root.getClass().getName();
-        if (Futures.cause(failure, SSLHandshakeException.class) != null) {
+        if (Causes.find(failure, SSLHandshakeException.class) != null) {
             return misconfigured(
                     address,
                     reason + ". Check the server's certificate and name, and give the client's own through"
@@ -102,7 +103,7 @@ public final class Failures {
     }
 
     static boolean isWrongLogin(Throwable failure) {
-        RedisCommandExecutionException refusal = Futures.cause(failure, RedisCommandExecutionException.class);
+        RedisCommandExecutionException refusal = Causes.find(failure, RedisCommandExecutionException.class);
         return refusal != null && codeOf(String.valueOf(refusal.getMessage())).matches("NOAUTH|WRONGPASS");
     }
 

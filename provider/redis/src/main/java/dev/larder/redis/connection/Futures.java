@@ -1,6 +1,7 @@
 package dev.larder.redis.connection;
 
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.support.Causes;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -12,17 +13,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
+/** Waits for futures and combines them, in the ways that connecting to a server needs. */
 final class Futures {
     /** A wait that ends this much too late shows that the whole JVM stood still, the network threads too. */
     private static final long STALL = TimeUnit.MILLISECONDS.toNanos(50);
 
     /** What those threads then get to read an answer that came meanwhile. */
     static final long GRACE = TimeUnit.MILLISECONDS.toNanos(100);
-
-    private static final int DEEPEST_CAUSE = 16;
 
     private Futures() {}
 
@@ -93,24 +92,7 @@ final class Futures {
     }
 
     private static boolean mayPass(Throwable failure) {
-        StoreException explained = cause(failure, StoreException.class);
+        StoreException explained = Causes.find(failure, StoreException.class);
         return explained == null || explained.isUnavailable();
-    }
-
-    /** The failure itself or the first of its causes that has this type. */
-    static <T extends Throwable> @Nullable T cause(Throwable failure, Class<T> type) {
-        return chain(failure)
-                .filter(type::isInstance)
-                .map(type::cast)
-                .findFirst()
-                .orElse(null);
-    }
-
-    static Throwable rootCause(Throwable failure) {
-        return chain(failure).reduce(failure, (outer, inner) -> inner);
-    }
-
-    private static Stream<Throwable> chain(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
     }
 }

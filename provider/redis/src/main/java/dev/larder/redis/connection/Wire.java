@@ -1,5 +1,6 @@
 package dev.larder.redis.connection;
 
+import dev.larder.internal.support.Causes;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
@@ -83,7 +84,7 @@ final class Wire extends ChannelDuplexHandler {
 
     /** Why the socket failed, where Lettuce saw no more than that it closed. */
     Throwable explain(Throwable seenByLettuce) {
-        boolean refused = Futures.cause(seenByLettuce, RedisCommandExecutionException.class) != null;
+        boolean refused = Causes.find(seenByLettuce, RedisCommandExecutionException.class) != null;
         return refused ? seenByLettuce : Objects.requireNonNullElse(failure, seenByLettuce);
     }
 

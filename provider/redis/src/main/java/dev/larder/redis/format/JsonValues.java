@@ -7,9 +7,9 @@ import dev.larder.internal.encoding.AllowedClasses;
 import dev.larder.internal.encoding.BoundedBytes;
 import dev.larder.internal.encoding.Limits;
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.support.Causes;
 import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -34,7 +34,6 @@ import tools.jackson.databind.type.TypeFactory;
  * stored, and refused unless it is the same. Jackson's messages quote data, so no error has one as its cause.
  */
 public final class JsonValues implements Codec {
-    private static final int DEEPEST_CAUSE = 8;
 
     private final AllowedClasses allowed;
     private final ObjectWriter writer;
@@ -114,12 +113,7 @@ public final class JsonValues implements Codec {
 
     /** Jackson wraps what the allow-list and the limits throw. */
     private static StoreException explain(Throwable failure, Supplier<StoreException> otherwise) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(DEEPEST_CAUSE)
-                .filter(StoreException.class::isInstance)
-                .map(StoreException.class::cast)
-                .findFirst()
-                .orElseGet(otherwise);
+        return Objects.requireNonNullElseGet(Causes.find(failure, StoreException.class), otherwise);
     }
 
     /** Judges by name, because Jackson initialises a class before it asks about the class itself. */
