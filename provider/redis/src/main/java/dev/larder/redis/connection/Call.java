@@ -50,8 +50,9 @@ public final class Call {
     }
 
     Reply await(long deadline) {
+        long answerBy = deadline;
         for (int attempts = 1; ; attempts++) {
-            Reply reply = receive(deadline);
+            Reply reply = receive(answerBy);
             if (!reply.isError()) {
                 route.noteServed(slot, request);
                 return reply;
@@ -79,7 +80,10 @@ public final class Call {
                 }
                 LockSupport.parkNanos(RETRY_PAUSE);
             }
-            send(deadline, code.equals("NOSCRIPT"));
+            // Little of the deadline may be left. Missing that little must not count as the server's silence.
+            long now = System.nanoTime();
+            answerBy = now + Math.max(deadline - now, server.timeout().toNanos() / 2);
+            send(answerBy, code.equals("NOSCRIPT"));
         }
     }
 

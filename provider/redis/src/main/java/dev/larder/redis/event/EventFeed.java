@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * the server's.
  */
 public final class EventFeed implements Watcher {
-    /** A reader prolongs the publishing of events when it polls, so it polls this often though nothing was pushed. */
+    /** The server writes events only while some reader keeps polling, so a reader polls this often even when idle. */
     private static final long IDLE_POLL = TimeUnit.SECONDS.toNanos(12);
 
     /** Lets a burst of changes be fetched many at a time. */
@@ -60,7 +60,9 @@ public final class EventFeed implements Watcher {
 
     private volatile boolean listening;
 
-    /** Passes over the events that have this node's token. */
+    /**
+     * The feed skips events that carry the token {@code node}, since this node has already told its listeners of those.
+     */
     public EventFeed(
             StoreContext context,
             Partitions partitions,
@@ -111,7 +113,7 @@ public final class EventFeed implements Watcher {
                 IntStream.range(0, partitions.count()).mapToObj(Reader::new).toList();
         readers = opened;
         for (Reader reader : opened) {
-            // From its next sweep on, the sweeper follows the index.
+            // Asks for a sweep, with which the sweeper starts to track the partition's deadlines.
             partitions.noteWrite(reader.partition);
             try {
                 reader.fetch();
@@ -179,7 +181,10 @@ public final class EventFeed implements Watcher {
         readers.forEach(reader -> reader.behind = true);
     }
 
-    /** Puts the entries that were written while no one listened into the index, so that their expiry is told. */
+    /**
+     * Entries that were written while no node listened are not in the index of deadlines. This adds them, so that
+     * listeners hear when they expire.
+     */
     private void adoptEntries() {
         adoptionWanted = false;
         try {
@@ -257,8 +262,13 @@ public final class EventFeed implements Watcher {
             }
         }
 
+        /** A listener may call {@code cleanUp}, and must not then wait for the key that it is hearing of. */
+        private @Nullable EntryId nextKey() {
+            return stream.firstWaiting(keyLocks::isLockedByCaller);
+        }
+
         private void deliverWaiting() {
-            for (EntryId id = stream.firstWaiting(); id != null && !stopped; id = stream.firstWaiting()) {
+            for (EntryId id = nextKey(); id != null && !stopped; id = nextKey()) {
                 Object key;
                 keyLocks.lock(id);
                 try {

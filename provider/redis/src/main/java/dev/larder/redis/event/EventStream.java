@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Queue;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** How far this node has read one partition's stream, and the events that it has yet to deliver. The monitor guards both. */
@@ -16,7 +17,7 @@ final class EventStream {
     private static final long MOST_WAITING_BYTES = 128L << 20;
     private static final long LARGEST_BUDGET = 64L << 20;
 
-    /** A server has about a quarter of a cluster's partitions. */
+    /** Limits are divided as if each server of a cluster held a quarter of its partitions. */
     private static final int SERVERS = 4;
 
     private static final int FIELDS_PER_EVENT = 4;
@@ -84,7 +85,8 @@ final class EventStream {
             // Another thread's first answer came earlier, and this one has no events.
             return position < last;
         }
-        // A last event behind the position is an old reply if another thread has moved on, and else a server's loss.
+        // If the server's last event is before the position, either this reply is old and another thread has read on,
+        // or the server has lost data.
         if (position < last || (position > last && before == from)) {
             if (position != UNKNOWN) {
                 noteMissed.run();
@@ -104,19 +106,27 @@ final class EventStream {
         waitingBytes += event.size();
     }
 
-    synchronized @Nullable EntryId firstWaiting() {
-        return waiting.isEmpty() ? null : waiting.keySet().iterator().next();
+    /** The first key that has events to deliver or is in the middle of a delivery, other than those to skip. */
+    synchronized @Nullable EntryId firstWaiting(Predicate<EntryId> skip) {
+        for (EntryId id : waiting.keySet()) {
+            if (!skip.test(id)) {
+                return id;
+            }
+        }
+        return null;
     }
 
+    /**
+     * The key's next event, or null. The key stays listed until this gives null, which is after its last event has been
+     * delivered. So a thread that delivers everything also waits for a delivery that another thread has begun.
+     */
     synchronized @Nullable StoredEvent take(EntryId id) {
         Queue<StoredEvent> events = waiting.get(id);
-        if (events == null) {
+        if (events == null || events.isEmpty()) {
+            waiting.remove(id);
             return null;
         }
         StoredEvent event = events.remove();
-        if (events.isEmpty()) {
-            waiting.remove(id);
-        }
         waitingCount--;
         waitingBytes -= event.size();
         return event;
