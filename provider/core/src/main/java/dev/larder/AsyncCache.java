@@ -10,11 +10,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A cache's reads and writes as futures, from {@link LarderCache#async}. No method blocks its caller.
  *
- * <p>A hit in the heap is a completed future. Concurrent misses of a key share one load, with blocking reads too, and a
- * failure is not cached. Cancelling a future affects no other caller. Calls for one key take effect in the order in which
- * they were made.
+ * <pre>{@code
+ * CompletableFuture<String> name = names.async().get("ada", client::fetchName);
+ * }</pre>
  *
- * <p>A null argument, a wrong type or a closed cache is thrown at once. Every other failure completes the future.
+ * <p>A hit in the heap is a completed future. Concurrent misses of a key share one load, with blocking reads too, and a
+ * failure is not cached. Cancelling a future affects no other caller. Calls for one key take effect in the order in
+ * which they were made.
+ *
+ * <p>A method throws at once if an argument is null or of the wrong type, or if the cache is closed. Any other failure
+ * completes the future exceptionally.
  *
  * @param <K> the type of keys
  * @param <V> the type of values

@@ -8,7 +8,7 @@ public interface CacheMetricsMXBean {
     /** {@return the items and query pages that the cache holds} */
     long getEntries();
 
-    /** {@return their size} */
+    /** {@return the size of the cache's entries, in bytes} */
     long getBytes();
 
     /** {@return all reads of items and pages} */
@@ -23,7 +23,7 @@ public interface CacheMetricsMXBean {
     /** {@return the entries that left to make room} */
     long getEvictedEntries();
 
-    /** {@return their size} */
+    /** {@return the size of the evicted entries, in bytes} */
     long getEvictedBytes();
 
     /** {@return the entries that reached their deadline} */

@@ -1,6 +1,9 @@
 package dev.larder;
 
-/** Follows the caches of a manager, for instance to publish their metrics. */
+/**
+ * Is told when a manager's caches open and close, for instance to publish their metrics. Register one with
+ * {@link LarderCacheManager#addObserver}.
+ */
 public interface CacheObserver {
     /**
      * Called once for each cache.

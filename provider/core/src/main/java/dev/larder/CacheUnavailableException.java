@@ -4,8 +4,8 @@ import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server of a shared cache cannot answer for now. A read that has a source goes there instead of throwing this. A
- * write that throws it may or may not have been applied.
+ * A cache's Redis server does not answer, or its disk cannot be written, for now. A read that has a loader or a source
+ * function calls that instead of throwing this. A write that throws it may or may not have been applied.
  */
 public class CacheUnavailableException extends CacheException {
     private static final long serialVersionUID = 1L;

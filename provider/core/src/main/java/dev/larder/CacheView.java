@@ -8,8 +8,15 @@ import javax.cache.integration.CacheLoaderException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cache seen through {@link RequestOptions}. A source that throws reaches the caller as {@link CacheLoaderException},
- * and nothing is cached.
+ * A view of a cache whose reads and writes follow the same {@link RequestOptions}, from {@link LarderCache#with}. It is
+ * safe to keep and to share between threads.
+ *
+ * <pre>{@code
+ * var checkout = products.with(RequestOptions.defaults().withMaxStaleness(Duration.ofSeconds(10)));
+ * Product product = checkout.get(id);
+ * }</pre>
+ *
+ * <p>If a source throws, the caller gets a {@link CacheLoaderException}, and nothing is cached.
  *
  * @param <K> the type of keys
  * @param <V> the type of values
@@ -71,7 +78,7 @@ public interface CacheView<K, V> {
      *
      * @param <R> the type of results
      * @param query the query
-     * @param continuation null for the first page, else the previous page's
+     * @param continuation null for the first page, else the previous page's {@link Page#continuation}
      * @param source asked if the cache cannot serve the page
      * @return the page
      */

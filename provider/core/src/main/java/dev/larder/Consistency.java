@@ -1,15 +1,18 @@
 package dev.larder;
 
-/** What a read demands. The first two levels use the cache; the others go to the source and leave the cache alone. */
+/**
+ * How up to date a read must be; see {@link RequestOptions#withConsistency}. The first two levels use the cache. Larder
+ * treats the other three alike: the read goes to the source, and gets whatever consistency that gives.
+ */
 public enum Consistency {
     /** Any copy within the staleness bound will do. */
     EVENTUAL,
     /** A copy must also be no older than the session's own writes. */
     SESSION,
-    /** Read from the source, which keeps writes in order. */
+    /** Reads from the source. Choose it if the source promises to show writes in their order. */
     CONSISTENT_PREFIX,
-    /** Read from the source, which bounds its own lag. */
+    /** Reads from the source. Choose it if the source promises a limit on its lag. */
     BOUNDED_STALENESS,
-    /** Read from the source, which gives the latest write. */
+    /** Reads from the source. Choose it if the source promises to show the latest write. */
     STRONG
 }

@@ -7,14 +7,20 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a cache keeps its values on disk, and how much of them. Immutable.
+ * Where a cache keeps its values on disk, and how many bytes of them. Immutable.
+ *
+ * <pre>{@code
+ * configuration.setDisk(DiskSettings.of(Path.of("/var/cache/shop"), 20L << 30));
+ * }</pre>
  *
  * @see LarderConfiguration#setDisk
  */
 public final class DiskSettings implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    /** When writes are forced to the device. Under both, every acknowledged write outlives a killed process. */
+    /**
+     * When writes are forced to the device. With either choice, a write that has returned survives a killed process.
+     */
     public enum Sync {
         /** Once a second, so a power cut may lose the last second. This is the default. */
         EVERY_SECOND,

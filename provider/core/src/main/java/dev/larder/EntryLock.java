@@ -4,11 +4,22 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lease on one key. It belongs to this object, not to a thread. While it lasts the entry neither expires nor is
- * evicted. Plain reads and writes never wait for it; a plain write, remove or clear breaks it.
+ * A lock on one key, which ends by itself when its lease runs out.
  *
- * <p>Once the lock is broken, lapsed or released, the unlocking methods throw {@link LockLostException} and change
- * nothing.
+ * <pre>{@code
+ * try (EntryLock<Integer> lock = stock.lock("tea", lease, wait)) {
+ *     Integer left = lock.value();
+ *     if (left != null && left > 0) {
+ *         lock.putAndUnlock(left - 1);
+ *     }
+ * }
+ * }</pre>
+ *
+ * <p>The lock belongs to this object, not to a thread. While it lasts the entry neither expires nor is evicted. Plain
+ * reads and writes never wait for it; a plain write, remove or clear breaks it.
+ *
+ * <p>Once the lock has been broken or released, or its lease has run out, {@code unlock} and {@code putAndUnlock} throw
+ * {@link LockLostException} and change nothing.
  *
  * @param <V> the type of the value
  */
@@ -36,7 +47,7 @@ public interface EntryLock<V> extends AutoCloseable {
     void unlock();
 
     /**
-     * Releases the lock and starts a new timeout.
+     * Releases the lock, and gives the entry a new timeout, counted from now.
      *
      * @param timeout replaces the policy's duration
      */

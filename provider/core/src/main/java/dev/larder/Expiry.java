@@ -9,7 +9,14 @@ import java.util.concurrent.TimeUnit;
 import javax.cache.expiry.ExpiryPolicy;
 import org.jspecify.annotations.Nullable;
 
-/** Larder's three expiry policies. Each is also a standard {@link ExpiryPolicy}. */
+/**
+ * How long a cache keeps its entries: for ever, for a time after each write, or for a time after each use. Each is also
+ * a standard {@link ExpiryPolicy}.
+ *
+ * <pre>{@code
+ * configuration.setExpiry(Expiry.sliding(Duration.ofMinutes(20)).atMost(Duration.ofHours(8)));
+ * }</pre>
+ */
 public final class Expiry implements ExpiryPolicy, Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -64,8 +71,8 @@ public final class Expiry implements ExpiryPolicy, Serializable {
     }
 
     /**
-     * Ends an entry at a fixed age, however often it is read. This is for a sliding policy; any other becomes the
-     * absolute policy with the shorter of the two times.
+     * Ends an entry at a fixed age, however often it is read. This is meant for a sliding policy. Called on any other,
+     * it gives an absolute policy whose time is {@code age}, or the present time if that is shorter.
      *
      * @param age the time since the entry's last write, above zero
      * @return a policy like this one, with that limit
@@ -83,7 +90,7 @@ public final class Expiry implements ExpiryPolicy, Serializable {
         return second != null && second.compareTo(first) < 0 ? second : first;
     }
 
-    /** {@return the age that reads cannot slide an entry past, if this policy is sliding and has one} */
+    /** {@return the limit that {@link #atMost} set, if this policy is sliding and has one} */
     public Optional<Duration> maxAge() {
         return Optional.ofNullable(maxAge);
     }

@@ -10,10 +10,16 @@ import javax.cache.integration.CacheLoaderException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cache with timeouts, versions, locks, staleness-bounded reads and metrics, as {@link Cache#unwrap} gives it.
+ * A JCache cache with Larder's added operations: loading, timeouts, versions, locks, staleness bounds and metrics.
+ * Every cache that Larder creates is one, so cast it or call {@link Cache#unwrap}:
  *
- * <p>Every write here is an ordinary one to writers, listeners and statistics. A timeout or a lease of zero or less is
- * an {@link IllegalArgumentException}, and a null argument a {@link NullPointerException}.
+ * <pre>{@code
+ * var names = (LarderCache<String, String>) manager.createCache("names", configuration);
+ * String name = names.get("ada", database::load);
+ * }</pre>
+ *
+ * <p>These methods call the cache's writer and listeners, and count in its statistics, as JCache's own do. A timeout or
+ * a lease of zero or less is an {@link IllegalArgumentException}, and a null argument a {@link NullPointerException}.
  *
  * @param <K> the type of keys
  * @param <V> the type of values
@@ -39,7 +45,7 @@ public interface LarderCache<K, V> extends Cache<K, V> {
     boolean putIfAbsent(K key, V value, Duration timeout);
 
     /**
-     * Starts a new timeout now, and changes neither version nor age.
+     * Gives an entry a new timeout, counted from now. Its value, version and age stay as they are.
      *
      * @param key the key
      * @param timeout replaces the policy's duration
@@ -110,7 +116,7 @@ public interface LarderCache<K, V> extends Cache<K, V> {
     V get(K key, Function<? super K, ? extends @Nullable V> source);
 
     /**
-     * Reads a value that is younger than the bound, from the cache or else from the read-through loader.
+     * Reads a value that is younger than {@code maxStaleness}, from the cache or else from the read-through loader.
      *
      * @param key the key
      * @param maxStaleness from zero to 3,653 days
@@ -130,9 +136,9 @@ public interface LarderCache<K, V> extends Cache<K, V> {
     CacheMetrics metrics();
 
     /**
-     * As {@link AsyncCache#get(Object, Function)}, for a source that needs this thread's context, such as its user or tenant.
-     * The source is called on this thread or not at all. So on Redis or a disk this waits for the look-up, and for a load of
-     * the key on another node, but never for the stage.
+     * As {@link AsyncCache#get(Object, Function)}, for a source that needs this thread's context, such as its user or
+     * tenant. The source is called on this thread or not at all. So on Redis or a disk this method blocks while it
+     * looks the key up, and while another node loads the key. It never waits for the stage that the source returns.
      *
      * @param key the key
      * @param source starts to fetch the value, which is null if there is none
@@ -145,18 +151,20 @@ public interface LarderCache<K, V> extends Cache<K, V> {
     AsyncCache<K, V> async();
 
     /**
-     * Outdates cached query pages, in constant time. Once this returns, no node serves a page whose fetch began before, if
-     * the page or the read has the tag.
+     * Invalidates the cached pages of queries with a tag, in constant time. Once this returns, no node serves such a
+     * page if its fetch began before the call. That covers pages that were cached with the tag, and pages that a query
+     * with the tag reads.
      *
      * @param tag as given to {@link Query#withTags}
      */
     void invalidateQueries(String tag);
 
-    /** Outdates all cached query pages, with tags or without, and leaves the items alone. */
+    /** Invalidates all cached query pages, with tags or without, and leaves the items alone. */
     void invalidateQueries();
 
     /**
-     * Changes the bound on entries. A smaller one holds when this returns, unless eviction is off or entries are locked.
+     * Changes the bound on entries. The cache has shrunk to a smaller bound when this returns, unless eviction is off
+     * or entries are locked.
      *
      * @param maxEntries at least 1
      * @throws CacheException for a cache on Redis, whose bound is the server's
@@ -164,7 +172,7 @@ public interface LarderCache<K, V> extends Cache<K, V> {
     void setMaxEntries(long maxEntries);
 
     /**
-     * Changes the bound on bytes, as {@link #setMaxEntries} does that on entries.
+     * Changes the bound on bytes. It takes effect in the same way as {@link #setMaxEntries}.
      *
      * @param maxBytes at least 1
      * @throws CacheException for a cache on Redis, whose bound is the server's
@@ -172,8 +180,8 @@ public interface LarderCache<K, V> extends Cache<K, V> {
     void setMaxBytes(long maxBytes);
 
     /**
-     * Expires what is due, and waits until all listeners have heard of everything so far. The cache does this by itself in
-     * the background, so this is for tests that move a {@link Ticker} by hand.
+     * Removes the entries that have expired, and waits until all listeners have been told of every change so far. The
+     * cache does this by itself in the background, so this is for tests that move a {@link Ticker} by hand.
      */
     void cleanUp();
 }

@@ -2,7 +2,10 @@ package dev.larder;
 
 import javax.cache.CacheManager;
 
-/** Larder's cache manager, as {@link CacheManager#unwrap} gives it. */
+/**
+ * A cache manager whose caches can be observed. Every manager of Larder's is one, so cast it or call
+ * {@link CacheManager#unwrap}.
+ */
 public interface LarderCacheManager extends CacheManager {
     /**
      * Tells the observer of every cache that is open now, and of every one that opens or closes from now on.

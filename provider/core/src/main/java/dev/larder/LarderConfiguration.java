@@ -16,7 +16,17 @@ import javax.cache.integration.CacheWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cache's standard settings together with Larder's own.
+ * The settings for a new cache: JCache's, and Larder's own such as a size and an eviction policy.
+ *
+ * <pre>{@code
+ * var configuration = new LarderConfiguration<String, String>()
+ *         .setMaxEntries(10_000)
+ *         .setExpiry(Expiry.sliding(Duration.ofMinutes(5)));
+ * Cache<String, String> capitals = manager.createCache("capitals", configuration);
+ * }</pre>
+ *
+ * <p>Unlike with a {@link MutableConfiguration}, entries expire 10 minutes after their last write unless you set an
+ * expiry. A setting that you leave at its default can come from a configuration file.
  *
  * @param <K> the type of keys
  * @param <V> the type of values
@@ -111,7 +121,7 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
         return setExpiryPolicyFactory(FactoryBuilder.factoryOf(Arguments.present(expiry, "expiry")));
     }
 
-    /** {@return false while the expiry is the default of 10 minutes, which gives way to a configuration file} */
+    /** {@return whether an expiry was set} If not, a configuration file can replace the default of 10 minutes. */
     public boolean isExpirySet() {
         return !expiryIsDefault;
     }
@@ -122,7 +132,8 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
     }
 
     /**
-     * Bounds the number of entries. A cache with neither bound shares the memory budget.
+     * Bounds the number of entries. Caches with no bound on entries or bytes share a memory budget, by default a third
+     * of the maximum heap.
      *
      * @param maxEntries at least 1
      * @return this configuration
@@ -201,7 +212,7 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
         return evictionPolicy == null ? EvictionPolicy.LRU : evictionPolicy;
     }
 
-    /** {@return false while the eviction policy is the default, which gives way to a configuration file} */
+    /** {@return whether an eviction policy was set} If not, a configuration file can replace the default. */
     public boolean isEvictionPolicySet() {
         return evictionPolicy != null;
     }
@@ -210,7 +221,7 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
      * Reloads entries before they expire. A read of an entry older than this starts one reload, while other readers get
      * the cached value. A failed reload keeps the entry until it expires, and is tried again.
      *
-     * <p>A cache is refused if this is at or past its absolute expiry, since nothing would ever be reloaded.
+     * <p>{@code createCache} throws if entries always expire by this age, since nothing would ever be reloaded.
      *
      * @param refreshAfter the age since the last write or load, above zero
      * @return this configuration
@@ -242,7 +253,7 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
         return loadTimeout == null ? DEFAULT_LOAD_TIMEOUT : loadTimeout;
     }
 
-    /** {@return false while the load timeout is the default, which gives way to a configuration file} */
+    /** {@return whether a load timeout was set} If not, a configuration file can replace the default. */
     public boolean isLoadTimeoutSet() {
         return loadTimeout != null;
     }
@@ -267,7 +278,7 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
     /**
      * Gives each value a timeout of its own.
      *
-     * @param entryTimeout asked on every write and load that names no timeout
+     * @param entryTimeout called for every load, and for every write that has no timeout of its own
      * @return this configuration
      */
     public LarderConfiguration<K, V> setEntryTimeout(EntryTimeout<K, V> entryTimeout) {
@@ -281,7 +292,7 @@ public final class LarderConfiguration<K, V> extends MutableConfiguration<K, V> 
     }
 
     /**
-     * Sets the listener that hears of each value that leaves the cache. A cache on Redis refuses one.
+     * Sets the listener that hears of each value that leaves the cache. A cache on Redis cannot have one.
      *
      * @param removalListener called in the background, once for each value
      * @return this configuration

@@ -5,11 +5,12 @@ import java.io.Serializable;
 import java.time.Duration;
 
 /**
- * The copies that a JVM keeps of a shared cache's entries.
+ * Settings for the copies that a JVM keeps of a cache on Redis, so that a hit needs no round trip. Pass them to
+ * {@link RedisSettings#withLocalCache}.
  *
  * @param maxEntries the most copies to keep
  * @param timeout the longest that a copy is used, with or without notifications
- * @param notifications whether changes on the server end copies
+ * @param notifications whether a change on the server invalidates the copy
  * @param pollInterval how often to ask for changes where the server does not push them
  */
 public record LocalCacheSettings(long maxEntries, Duration timeout, boolean notifications, Duration pollInterval)
@@ -29,7 +30,9 @@ public record LocalCacheSettings(long maxEntries, Duration timeout, boolean noti
         Arguments.positive(pollInterval, "pollInterval");
     }
 
-    /** {@return 10,000 copies for 300 seconds each, with notifications, polled every 300 seconds if not pushed} */
+    /**
+     * {@return settings for 10,000 copies, with notifications, and with a timeout and a poll interval of 300 seconds}
+     */
     public static LocalCacheSettings defaults() {
         return new LocalCacheSettings(10_000, Duration.ofMinutes(5), true, Duration.ofMinutes(5));
     }

@@ -2,7 +2,10 @@ package dev.larder;
 
 import javax.cache.CacheException;
 
-/** The {@link EntryLock} was broken, has lapsed or was released already. The call changed nothing. */
+/**
+ * The {@link EntryLock} is no longer held: a plain write broke it, its lease ran out, or it was already released. The
+ * call changed nothing.
+ */
 public class LockLostException extends CacheException {
     private static final long serialVersionUID = 1L;
 

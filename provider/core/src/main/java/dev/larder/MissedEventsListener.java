@@ -3,7 +3,7 @@ package dev.larder;
 import javax.cache.event.CacheEntryListener;
 
 /**
- * A listener of a shared cache implements this to be told when it may have missed events of other nodes.
+ * A listener of a cache on Redis implements this as well, to be told when it may have missed events of other nodes.
  *
  * @param <K> the type of keys
  * @param <V> the type of values

@@ -9,7 +9,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What identifies a query's results: type, text, parameters and page size. Larder never interprets the text.
+ * A query whose results can be cached, page by page. Larder never interprets the text: it passes the query to a
+ * {@link QuerySource}. Queries with the same type, text, parameters and page size share their cached pages.
+ *
+ * <pre>{@code
+ * Query<String> query = Query.of(String.class, "select name from users where city = ?", city);
+ * List<String> names = cache.with(RequestOptions.defaults()).query(query, database).toList();
+ * }</pre>
  *
  * @param <R> the type of results
  */
@@ -58,7 +64,8 @@ public final class Query<R> {
 
     /**
      * {@return a copy with these tags} They name what the results depend on, such as tables, for
-     * {@link LarderCache#invalidateQueries(String)}. They are no part of a page's identity, nor of {@link #equals}.
+     * {@link LarderCache#invalidateQueries(String)}. Queries that differ only in their tags are equal, and share their
+     * cached pages.
      *
      * @param tags replace any earlier ones
      */

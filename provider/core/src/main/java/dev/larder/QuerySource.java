@@ -3,7 +3,7 @@ package dev.larder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs queries against the data that a cache fronts.
+ * Runs queries for a cache, for example against a database, when the cache lacks a page of their results.
  *
  * @param <R> the type of results
  */

@@ -10,7 +10,13 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a shared cache keeps its entries. {@link #toString} leaves out the URI and the credentials.
+ * The settings of a cache on Redis, which several JVMs can share. Start with {@link #of}:
+ *
+ * <pre>{@code
+ * configuration.setRedis(RedisSettings.of("redis://localhost:6379").withKeyPrefix("shop"));
+ * }</pre>
+ *
+ * <p>{@link #toString} leaves out the URI and the credentials.
  *
  * @param uri the server, with any user, password and TLS scheme
  * @param timeout how long a call waits for the server
@@ -36,7 +42,7 @@ public record RedisSettings(
         implements Serializable {
 
     /**
-     * What a connection logs in with. {@link #toString} tells neither part.
+     * What a connection logs in with. {@link #toString} shows neither the user nor the password.
      *
      * @param user the user, or null for the server's default one
      * @param password the password or token
@@ -196,8 +202,8 @@ public record RedisSettings(
 
     /**
      * {@return a copy that logs in with what this factory gives, and not with the URI's user and password} It is asked
-     * for each new connection and every 2 seconds after, and when its answer changes, open connections log in again.
-     * It should therefore keep a token until that is due for renewal.
+     * for each new connection and every 2 seconds after, and when its answer changes, open connections log in again. It
+     * should therefore return the same token until that needs renewing.
      *
      * @param credentials called on a background thread
      */

@@ -2,10 +2,13 @@ package dev.larder;
 
 /** Why a value left a cache, as a {@link RemovalListener} is told. */
 public enum RemovalCause {
-    /** The application removed it. */
+    /** The application removed it, or a reload found that the source no longer has it. */
     REMOVED,
 
-    /** Another value took its place, or it was loaded and a write kept it out. */
+    /**
+     * Another value took its place. Or it was loaded but never stored, because its key was written or locked during the
+     * load.
+     */
     REPLACED,
 
     /** Its time ran out. */

@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How a {@link CacheView} reads and writes. Immutable. */
+/**
+ * How fresh the reads of a {@link CacheView} must be, and whether its calls use the cache at all. Start with
+ * {@link #defaults}, and pass the result to {@link LarderCache#with}. Immutable.
+ */
 public final class RequestOptions {
     private static final RequestOptions DEFAULTS =
             new RequestOptions(Duration.ofMinutes(5), Consistency.EVENTUAL, null, false, null);
@@ -29,13 +32,13 @@ public final class RequestOptions {
         this.bypass = bypass;
     }
 
-    /** {@return a bound of 5 minutes, eventual consistency and no bypass} */
+    /** {@return options that accept values up to 5 minutes old, with eventual consistency and no bypass} */
     public static RequestOptions defaults() {
         return DEFAULTS;
     }
 
     /**
-     * {@return a copy whose reads use only copies that are younger than the bound}
+     * {@return options whose reads accept a cached value only if it is younger than this}
      *
      * @param maxStaleness from zero to 3,653 days
      */
@@ -65,7 +68,7 @@ public final class RequestOptions {
     }
 
     /**
-     * {@return a copy that goes around the cache, or does not}
+     * {@return a copy that bypasses the cache, or does not}
      *
      * @param bypass whether reads go straight to the source, and writes drop the cached copy
      */
@@ -74,21 +77,22 @@ public final class RequestOptions {
     }
 
     /**
-     * {@return a copy whose reads fall back on an older copy if the source fails} The source is then tried again after a
-     * growing pause. An expired entry is never served, nor one that the session does not trust.
+     * {@return options whose reads fall back on an older cached value if the source fails} The source is then tried
+     * again after a growing pause. An expired entry is never served, nor one that could be older than the session's own
+     * writes.
      *
-     * @param maxAge what the age of such a copy must be below; above zero
+     * @param maxAge such a value must be younger than this; above zero
      */
     public RequestOptions withStaleIfError(Duration maxAge) {
         return new RequestOptions(maxStaleness, consistency, session, bypass, Arguments.positive(maxAge, "maxAge"));
     }
 
-    /** {@return the age below which a copy stands in for a failing source, if one may} */
+    /** {@return the age that {@link #withStaleIfError} set, if any} */
     public Optional<Duration> staleIfError() {
         return Optional.ofNullable(staleIfError);
     }
 
-    /** {@return the age from which a copy is too old} */
+    /** {@return the age at which a cached value is too old for a read} */
     public Duration maxStaleness() {
         return maxStaleness;
     }
@@ -103,7 +107,7 @@ public final class RequestOptions {
         return Optional.ofNullable(session);
     }
 
-    /** {@return whether requests go around the cache} */
+    /** {@return whether calls bypass the cache} */
     public boolean bypass() {
         return bypass;
     }

@@ -4,7 +4,9 @@ import dev.larder.internal.support.Arguments;
 import dev.larder.internal.support.SessionHistory;
 
 /**
- * A caller that reads its own writes, also through another cache in front of the same source. Safe for many threads.
+ * Lets a user see their own writes, even through another cache in front of the same source. Pass it to
+ * {@link RequestOptions#withSession}. To continue it on another node, send its {@link #token} along, for example in a
+ * cookie, and {@link #resume} it there. It is thread-safe.
  */
 public final class Session {
     static {
@@ -17,7 +19,10 @@ public final class Session {
         this.history = history;
     }
 
-    /** {@return a session that trusts no cached copy yet} */
+    /**
+     * {@return a new session} It accepts no value that was cached before its first use of a cache, so its first read of
+     * each key goes to the source.
+     */
     public static Session start() {
         return new Session(new SessionHistory());
     }

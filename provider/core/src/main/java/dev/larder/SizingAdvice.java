@@ -28,8 +28,8 @@ public interface SizingAdvice {
     OptionalDouble hitRateAt(double timesCapacity);
 
     /**
-     * Predicts the hit rate at today's capacity under an eviction policy. The sample tells LRU's closely, whichever
-     * policy the cache has. For a cache under LRU, the adaptive policy's is a rough estimate.
+     * Predicts the hit rate at today's capacity under an eviction policy. The prediction for LRU is close, whichever
+     * policy the cache has. The prediction for the adaptive policy is rough if the cache runs under LRU.
      *
      * @param policy the cache's own policy or the other
      * @return the rate from 0 to 1, or nothing if there is not enough data

@@ -19,7 +19,7 @@ public interface Ticker extends Serializable {
      *
      * <p>The cost: after the process was paused for more than a second, reads may return entries that expired during
      * the pause, until that thread has run again, usually within milliseconds. A deadline is also set from that time,
-     * so an entry may expire as much early as the thread lagged when it was written.
+     * so an entry may expire early, by as much as that thread lagged when the entry was written.
      *
      * @return the ticker
      */

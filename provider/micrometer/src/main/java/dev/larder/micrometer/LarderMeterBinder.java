@@ -19,8 +19,13 @@ import javax.cache.CacheManager;
 /**
  * Publishes the {@link CacheMetrics} of every cache of one manager, under Micrometer's standard names for cache meters.
  *
+ * <pre>{@code
+ * new LarderMeterBinder(manager).bindTo(registry);
+ * }</pre>
+ *
  * <p>A cache that is created later gets its meters then, and a cache that is closed loses them. Each meter has the tag
- * {@code cache}, with the cache's name. Counters stay at zero while a cache's statistics are off.
+ * {@code cache}, with the cache's name. While a cache's statistics are off, only its size, its refreshes and its
+ * failures are counted.
  */
 public final class LarderMeterBinder implements MeterBinder, AutoCloseable {
     private final LarderCacheManager manager;

@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes the {@code javax.cache.annotation} annotations work on the objects that Guice constructs.
  *
+ * <pre>{@code
+ * Injector injector = Guice.createInjector(new CacheAnnotationsModule());
+ * }</pre>
+ *
  * <p>Caches come from the {@link javax.cache.CacheManager} that the injector binds, or else from the default manager.
  * Key generators and resolver factories come from the injector. A misused annotation is an error that names the method,
  * reported when Guice first sees the class. Installing the module more than once has the effect of installing it once.

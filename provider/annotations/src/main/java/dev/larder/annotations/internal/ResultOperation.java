@@ -90,7 +90,10 @@ final class ResultOperation implements Operation {
         };
     }
 
-    /** A method that ran although it has a result was being refreshed, and a cached exception would stop the retries. */
+    /**
+     * Caches the exception, unless the key has a result: then this was a refresh, and a cached exception would stop the
+     * retries.
+     */
     private void remember(Cache<Object, Object> cache, Cache<Object, Object> results, Object key, Throwable thrown) {
         if (filter.caches(thrown)) {
             Operation.despite(thrown, () -> {
