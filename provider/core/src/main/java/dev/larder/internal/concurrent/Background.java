@@ -94,7 +94,7 @@ public final class Background {
     /** Never throws, although logging needs the heap and runs users' handlers. */
     static void report(Throwable failure) {
         try {
-            Log.warn("Larder's background work failed, and goes on.", failure);
+            Log.warn("A background task of Larder's failed. Other background work goes on.", failure);
         } catch (Throwable unlogged) {
             // There is nowhere left to report it.
         }

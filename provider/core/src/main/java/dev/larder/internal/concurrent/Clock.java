@@ -60,7 +60,7 @@ public final class Clock {
         return custom == null ? start + SystemTime.lagging() : exact();
     }
 
-    /** The time to hold a deadline against. */
+    /** The time to compare with this deadline. It is exact unless the clock is coarse and the deadline is far off. */
     public long against(long deadline) {
         if (coarse) {
             long time = lagging();
@@ -71,7 +71,7 @@ public final class Clock {
         return exact();
     }
 
-    /** The time from which to count a life. */
+    /** The time to which a lifetime of this length is added, to give a deadline. */
     public long startOf(long life) {
         return coarse && life > NEAR_NANOS ? lagging() : exact();
     }

@@ -5,8 +5,8 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * The JVM's clock, counted from this class's start, in an exact and a lagging form.
  *
- * <p>Invariant: the lagging time is never ahead of the exact one. A thread keeps it, every millisecond, only while it
- * is asked for often; at other times it is the exact time.
+ * <p>Invariant: the lagging time is never ahead of the exact one. While it is read often, a background thread updates
+ * it every millisecond. At other times it is the exact time.
  */
 final class SystemTime {
     private static final long ORIGIN = System.nanoTime();

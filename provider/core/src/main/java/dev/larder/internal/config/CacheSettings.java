@@ -32,7 +32,7 @@ final class CacheSettings {
     /** The settings in the cache's own entries. */
     private final Layer own = new Layer();
 
-    /** Those over the defaults. */
+    /** The cache's own settings, laid over the defaults. */
     private final Layer all = new Layer();
 
     private final StorageSettings storage = new StorageSettings(this, own, all);

@@ -12,8 +12,9 @@ import javax.cache.configuration.MutableConfiguration;
 /**
  * How a framework, such as the Spring Boot starter, hands a manager the {@code larder.*} keys of its own environment.
  *
- * <p>They lie over files, stand in for the system properties that the framework has merged into them, and every unknown one is an error. A heap cache that only they declare
- * stores by reference unless a setting says otherwise, as a framework's own in-memory caches do.
+ * <p>These keys override the files. System properties are not read, since the framework has merged them into its keys.
+ * An unknown key is an error. A heap cache that only they declare stores by reference unless a setting says otherwise,
+ * as a framework's own in-memory caches do.
  */
 public final class FrameworkSettings {
     /** The manager property that marks the others as a framework's. Its value names them in messages. */
@@ -22,7 +23,10 @@ public final class FrameworkSettings {
     /** The manager property that lists, with commas, packages that every cache on Redis allows. */
     static final String PACKAGES = "dev.larder.framework.packages";
 
-    /** The manager property that holds a Caffeine spec. It lies over files, and under the {@code larder.*} keys. */
+    /**
+     * The manager property that holds a Caffeine spec. It overrides the files, and the {@code larder.*} keys override
+     * it.
+     */
     public static final String CAFFEINE_SPEC = "spring.cache.caffeine.spec";
 
     /** The manager property whose presence switches statistics on, wherever nothing switches them off. */

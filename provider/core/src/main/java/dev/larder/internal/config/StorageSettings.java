@@ -54,7 +54,10 @@ final class StorageSettings {
             own.refuseIf(Setting.STORE_BY_VALUE, false, "cannot be off for a cache on Redis." + OFF_REDIS);
         }
         if (own.is(Setting.DISK)) {
-            own.refuseIf(Setting.STORE_BY_VALUE, false, "cannot be off for a cache on disk. Remove it, or disk.");
+            own.refuseIf(
+                    Setting.STORE_BY_VALUE,
+                    false,
+                    "cannot be off for a cache on disk. Remove it, or remove the disk block.");
             if (all.get(Setting.DISK_DIRECTORY) == null || all.get(Setting.DISK_MAX_BYTES) == null) {
                 own.refuse(
                         List.of(Setting.DISK),

@@ -55,7 +55,8 @@ final class Serialization {
         } catch (StoreException e) {
             throw e.isUndecodable()
                     ? StoreException.failure(
-                            "refuses an object that cannot be deserialized. Mend its class.", e.getCause())
+                            "refuses an object that cannot be deserialized. See the cause, and fix the object's class.",
+                            e.getCause())
                     : e;
         }
     }

@@ -122,7 +122,7 @@ public final class Account {
         return Math.min(ceiling, (long) Math.max(0, fit));
     }
 
-    /** Whether less than one part in so many of the room is left, so that the store may soon have to evict. */
+    /** Whether less than {@code 1 / parts} of the budget is free, so that the store may soon have to evict. */
     public boolean hasLessRoomThanOneIn(int parts) {
         return ceiling != NO_CEILING || (budget.isBinding() && budget.used() > budget.limit() - budget.limit() / parts);
     }

@@ -12,12 +12,12 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives the collector the last word: when the live heap nears its maximum, the stores of all budgets evict, whatever
- * their estimates say.
+ * Makes the stores of all budgets evict when the live heap nears its maximum, even if their estimated sizes fit.
  *
- * <p>The heap's use includes garbage, so it only tells when to keep a {@link Reserve}. Evicting takes proof. Either the
- * reserve is lost, and then stores evict until the collector can find a quarter of the heap free, while their writers
- * wait. Or the heap has stayed crowded through many collections of the old generation, and then they evict once.
+ * <p>The heap's use includes garbage, so it only tells when to keep a {@link Reserve}. Stores evict only on one of two
+ * signs that the heap is really full. Either the reserve is lost, and then stores evict until the collector can find a
+ * quarter of the heap free, while their writers wait. Or the heap has stayed crowded through many collections of the
+ * old generation, and then they evict once.
  *
  * <p>Writers look at the heap themselves, after a collection and every millisecond, because they can fill a small heap
  * between two ticks of the timer. Fields that are not volatile belong to the thread that is {@link #attending}.
@@ -55,7 +55,10 @@ final class Backstop implements Background.Ticking {
     /** Cleared by the loss of the reserve or, while there is none, by most collections. */
     private volatile Reference<?> alarm = new WeakReference<>(null);
 
-    /** Moves on whenever the heap has room, or after relief. A store written in this one may have filled the heap. */
+    /**
+     * Advances whenever the heap has room, and after each {@link Relief}. So a store that was written in the current
+     * epoch may be what filled the heap.
+     */
     private volatile int epoch;
 
     private volatile long nextLook;
@@ -267,7 +270,7 @@ final class Backstop implements Background.Ticking {
         return gauge().live() > NEARLY_FULL || gauge().isOldFullerThan(0.98);
     }
 
-    /** If the heap has no room for so much, half of what it has will do. Tells whether it had. */
+    /** Makes a new reserve, and tells whether the wanted bytes fitted. If not, the reserve is half of what did fit. */
     private boolean fillReserve(long wanted) {
         Reserve before = reserve;
         if (before != null) {

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Holds stores to the entries that {@link Relief} left them, so that they do not fill the heap again at once. One thread
- * at a time uses it.
+ * Holds stores to the entries that {@link Relief} left them, so that they do not fill the heap again at once. One
+ * thread at a time uses it.
  *
  * <p>Room that returns shows only after a collection, which may not come. So the ceiling of a store that evicts also
- * ends with time: after as long as the trouble has lasted so far.
+ * ends with time: it lasts as long as the heap has been short of room so far.
  */
 final class Ceilings {
     private static final long LONGEST_NANOS = TimeUnit.MINUTES.toNanos(10);

@@ -195,7 +195,7 @@ final class Census extends HeapWalk {
         if (number < 0 && table.size() >= endOfEntry) {
             cutShort = true;
         } else if (number < 0) {
-            number = table.add(object, weight);
+            number = table.addWithWeight(object, weight);
             parents[number] = expanding;
             lastEntries[number] = entry;
             reaches[number] = 1;

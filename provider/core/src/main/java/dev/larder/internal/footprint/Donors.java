@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * is needed now, so many writes pass before all stores are looked at again.
  */
 final class Donors {
-    /** They can give this part of the limit more than is needed. */
+    /** The level is set so that they can give {@code limit / SPARE_PART} more than is needed now. */
     private static final int SPARE_PART = 64;
 
     private record Candidate(Account account, long bytes) {}

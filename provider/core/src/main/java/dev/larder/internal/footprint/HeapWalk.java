@@ -20,7 +20,7 @@ abstract class HeapWalk {
     /** A guess at what lies behind fields that cannot be read. */
     private static final int UNKNOWN_BYTES = 64;
 
-    /** A container without random access is sampled among so many times the sample's size of its first elements. */
+    /** A container without random access is sampled from its first elements: this many for each one in the sample. */
     private static final int ITERATED_FOR_EACH_SAMPLE = 16;
 
     /** Whether an object was met that may hold any amount more than was counted. */

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The bytes that stores without a stated bound share. Past the limit, the largest of them evict.
  *
- * <p>Writers only multiply: a store's size is its number of entries times the cost of one, which a {@link Census} finds
- * in the background. Should that be too low, the {@link Backstop} still keeps the heap from filling.
+ * <p>A write measures nothing. A store's size is taken to be its number of entries times the cost of one, which a
+ * {@link Census} finds in the background. Should that be too low, the {@link Backstop} still keeps the heap from
+ * filling.
  */
 public final class MemoryBudget {
     /** A third of the maximum heap, for every manager that sets no budget of its own. */
@@ -116,7 +117,7 @@ public final class MemoryBudget {
         return binding;
     }
 
-    /** Hears how much the heap holds at most that is live. */
+    /** Takes an upper bound on the live heap. */
     void heapHolds(long bytes) {
         leastHeld = Math.min(leastHeld, bytes);
         if (bytes - leastHeld > HeapGauge.MAX / 16) {

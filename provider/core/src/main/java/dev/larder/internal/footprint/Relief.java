@@ -46,7 +46,7 @@ final class Relief {
         return relief;
     }
 
-    /** For a heap that is crowded, which is no reason to evict on a mere chance. */
+    /** For a heap that is crowded but not running out. Only stores that are known to be large are halved. */
     static Relief early(Collection<MemoryBudget> budgets) {
         Relief relief = new Relief(budgets);
         relief.suspicions.add(account -> relief.isLarge(account) || account.hidesBytes);
@@ -71,7 +71,10 @@ final class Relief {
         }
     }
 
-    /** One halving is trial enough, unless the store is too numerous for a sample to find a few huge entries. */
+    /**
+     * A store that was halved without effect is cleared of suspicion, unless it has so many entries that a sample could
+     * miss a few huge ones.
+     */
     private boolean isUntried(Account account) {
         return !affected.contains(account) || account.store.entries() > FULLY_SAMPLED;
     }

@@ -141,7 +141,7 @@ final class ValueWalk extends HeapWalk {
         if (number >= 0) {
             tracked.dropWeight(number);
         } else if (tracked.size() < mostTracked) {
-            tracked.add(object, weight);
+            tracked.addWithWeight(object, weight);
         } else {
             unfinished = true;
             bytes += Math.max(0, sizeIfSimple) * (double) weight;

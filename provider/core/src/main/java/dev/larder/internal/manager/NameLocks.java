@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class NameLocks {
     private final ConcurrentMap<Object, NameLock> taken = new ConcurrentHashMap<>();
 
-    /** One thread's hold on a name, or its finding that it must go on without one. */
+    /** The outcome of asking for a name. The thread has the name only if {@link #isHeld}. */
     final class NameLock {
         private final Object name;
         private final int thread = Waits.currentThread();

@@ -1,8 +1,8 @@
 package dev.larder.internal.sizing;
 
 /**
- * The hits that the sample expected of the cache as it was, over all reads so far. A real count outside this range has
- * a cause that reads do not show, such as expiry, removals or writes.
+ * The range of hits that the sample predicted for all reads so far, each at the capacity that the cache had then. A
+ * real count outside this range has a cause that reads do not show, such as expiry, removals or writes.
  */
 record Expectation(double reads, double fewestHits, double mostHits) {
     static final Expectation NONE = new Expectation(0, 0, 0);

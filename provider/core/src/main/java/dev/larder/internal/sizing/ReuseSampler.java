@@ -12,15 +12,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Watches the reads of one cache, and predicts its hit rate at other capacities.
  *
- * <p>Under LRU a read hits just if fewer other keys than the capacity were used since its key last was. So one
+ * <p>Under LRU a read hits exactly when fewer other keys than the capacity were used since its key last was. So one
  * histogram of these distances gives the hit rate at every capacity, and {@link AdaptiveCurve} derives the other
  * policy's from it. Three things make it cheap:
  *
- * <ul>
- *   <li>{@link KeySample} follows only the keys whose hash is under a threshold, which bounds memory.
- *   <li>{@link Survey} watches in bursts and rests between them, which bounds time, however small the cache is and
- *       however hot a sampled key.
- *   <li>A reader that finds the survey busy leaves its read out instead of waiting.
+ * <ul> <li>{@link KeySample} follows only the keys whose hash is under a threshold, which bounds memory.
+ * <li>{@link Survey} watches in bursts and rests between them, which bounds time, however small the cache is and
+ * however hot a sampled key. <li>A reader that finds the survey busy leaves its read out instead of waiting.
  * </ul>
  */
 public final class ReuseSampler {

@@ -1,12 +1,12 @@
-package dev.larder.internal.copy.tape;
+package dev.larder.internal.support;
 
 import java.util.Arrays;
 
 /**
  * Numbers objects in the order they are added, and keeps an int for each. Most values hold only a few objects, and
- * those are searched in a row, because an object's first identity hash costs more than many compares.
+ * those are searched one by one, because an object's first identity hash costs more than many compares.
  */
-final class IdentityIndex {
+public class IdentityIndex {
     private static final int SEARCHED_IN_A_ROW = 32;
     private static final int[] NO_TABLE = {};
 
@@ -17,24 +17,24 @@ final class IdentityIndex {
     /** Open addressing, at most half full. A slot holds an object's number plus one. */
     private int[] table = NO_TABLE;
 
-    int size() {
+    public final int size() {
         return size;
     }
 
-    Object object(int number) {
+    public final Object object(int number) {
         return objects[number];
     }
 
-    int note(int number) {
+    public final int note(int number) {
         return notes[number];
     }
 
-    void setNote(int number, int note) {
+    public final void setNote(int number, int note) {
         notes[number] = note;
     }
 
     /** The object's number, or -1. */
-    int find(Object object) {
+    public final int find(Object object) {
         if (table.length > 0) {
             return table[slotOf(object)] - 1;
         }
@@ -47,7 +47,7 @@ final class IdentityIndex {
     }
 
     /** Adds an object that is not here yet, and gives its number. */
-    int add(Object object, int note) {
+    public final int add(Object object, int note) {
         if (size == objects.length) {
             grow();
         }

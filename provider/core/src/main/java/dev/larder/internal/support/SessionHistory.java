@@ -11,10 +11,11 @@ import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For each node that a session has met, the point in that node's own history from which its copies count.
+ * For each node that a session has used, the lowest version that the session accepts from that node's cache. It is the
+ * node's version at the session's first use, since an earlier entry could be older than the session's own writes.
  *
- * <p>Forgetting a node is always safe: the next meeting trusts nothing from before it. That keeps tokens short, and it
- * is how a write through one node makes the session distrust the others.
+ * <p>Forgetting a node is always safe: the next use then accepts nothing that was cached before it. That keeps tokens
+ * short, and it is how a write through one node makes the session distrust the others.
  */
 public final class SessionHistory {
     private static final byte FORMAT = 1;
@@ -25,10 +26,12 @@ public final class SessionHistory {
 
     private static volatile @Nullable Function<Object, SessionHistory> accessor;
 
-    /** Items count from one point. Pages count from a later one after a write, since writes do not update them. */
+    /**
+     * The lowest accepted versions at one node. That of pages rises with each write, since writes do not update pages.
+     */
     public record Point(long node, long items, long pages) {}
 
-    /** Oldest meeting first. Replaced, never changed, under this object's monitor. */
+    /** In the order of first use. Replaced, never changed, under this object's monitor. */
     private volatile List<Point> points = List.of();
 
     /** Lets the rules reach a session's history, which the API does not show. */
@@ -40,7 +43,9 @@ public final class SessionHistory {
         return Objects.requireNonNull(accessor).apply(session);
     }
 
-    /** The point from which the node's copies count, which is now if the session does not know the node. */
+    /**
+     * The lowest versions to accept from the node. For a node that is new to the session, they are the present ones.
+     */
     public Point meet(long node, LongSupplier now) {
         while (true) {
             List<Point> seen = points;

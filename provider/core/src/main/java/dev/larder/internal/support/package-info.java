@@ -1,4 +1,4 @@
-/** Small helpers that the API and the JCache rules share. */
+/** Small helpers that several packages share. */
 @NullMarked
 package dev.larder.internal.support;
 

@@ -56,7 +56,7 @@ final class ClusterMap {
     private final Map<Integer, Route> routes = new ConcurrentHashMap<>();
     private final List<Member> members = new CopyOnWriteArrayList<>();
 
-    /** With the seeds, those to ask when no member is up. */
+    /** When no member is up, these and the URI's seeds are asked who serves the slots now. */
     private final Deque<Address> formerMembers = new ArrayDeque<>();
 
     private int turn;
@@ -150,7 +150,9 @@ final class ClusterMap {
         return owned;
     }
 
-    /** One that is up is kept until the calls that were sent to it must have ended. */
+    /**
+     * Drops a member that serves none of the slots in use. If it is up, that waits until calls to it must have ended.
+     */
     private void retireIfDue(Member member) {
         synchronized (this) {
             boolean idle = System.nanoTime() - member.lastNeeded > 2 * dialer.timeout.toNanos();

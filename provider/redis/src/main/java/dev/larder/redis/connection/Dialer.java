@@ -80,7 +80,7 @@ final class Dialer {
 
     /**
      * A second link to the same server, which pushes the changes of the keys that are read through it. {@code NOLOOP}
-     * is left off: with it, an eviction that the link's own command causes goes untold.
+     * is left off: with it, the server would not report an eviction that the link's own command causes.
      */
     CompletableFuture<Link> dialTracked(Link plain) {
         Address address = plain.address;

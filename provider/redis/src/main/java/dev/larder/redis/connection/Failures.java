@@ -26,7 +26,7 @@ public final class Failures {
     private static final Set<String> OUT_OF_SERVICE =
             Set.of("CLUSTERDOWN", "LOADING", "BUSY", "READONLY", "MASTERDOWN");
 
-    /** Those that pass too, but leave other keys or reads served. */
+    /** Errors that are temporary too, but during which the server still serves other keys, or reads. */
     private static final Set<String> PASSING = Set.of("NOREPLICAS", "MISCONF", "ASK", "TRYAGAIN", "MOVED");
 
     private Failures() {}

@@ -70,7 +70,10 @@ final class Futures {
                         : CompletableFuture.failedFuture(failure));
     }
 
-    /** The first to succeed. If all fail, it fails with one that waiting cannot mend, or else as the first does. */
+    /**
+     * The first attempt to succeed. If all fail, a failure that needs other settings, such as a wrong password, is
+     * preferred to one that may pass by itself.
+     */
     @SuppressWarnings("FutureReturnValueIgnored")
     static <T> CompletableFuture<T> any(List<CompletableFuture<T>> attempts) {
         CompletableFuture<T> first = new CompletableFuture<>();

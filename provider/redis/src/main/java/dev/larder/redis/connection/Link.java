@@ -30,7 +30,10 @@ final class Link implements RedisConnectionStateListener {
     private volatile @Nullable Credentials credentials;
     private volatile boolean cluster;
 
-    /** Only then is its end any news: the probes of an outage must not end the copies from other servers. */
+    /**
+     * Whether caches use this link. Only then does its end drop local copies; otherwise each failed probe of a server
+     * that is down would drop the copies from all the others.
+     */
     private volatile boolean inService;
 
     private Link(StatefulRedisConnection<byte[], byte[]> connection, Address address, Wire wire, Watcher watcher) {
@@ -110,7 +113,7 @@ final class Link implements RedisConnectionStateListener {
         return current.equals(credentials);
     }
 
-    /** Gives whether the server accepted them. If not, the link keeps its login. */
+    /** Sends new credentials, and gives whether the server accepted them. If not, the link keeps its login. */
     CompletableFuture<Boolean> logInAgain(Credentials current) {
         return send(Request.of(CommandType.AUTH, Network.userOf(current), current.password()), false)
                 .thenApply(reply -> {

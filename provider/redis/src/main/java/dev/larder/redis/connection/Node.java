@@ -12,10 +12,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One server, its links, and its outages.
+ * One Redis server, its links, and its outages. The <em>plain</em> link carries ordinary requests. The <em>tracked</em>
+ * link has {@code CLIENT TRACKING} on, so the server pushes changes to the keys that were read through it.
  *
- * <p>Callers that find the link broken share one attempt to make the next. If that fails, or the server falls silent
- * or says that it cannot serve, an outage begins. Calls then fail at once, while one attempt at a time is made in the
+ * <p>Callers that find the link broken share one attempt to make the next. If that fails, or the server falls silent or
+ * says that it cannot serve, an outage begins. Calls then fail at once, while one attempt at a time is made in the
  * background, and the first to succeed ends the outage.
  *
  * <p>The tracked link is made on demand, to the same server as the plain one, and ends with it. The monitor guards
@@ -50,7 +51,10 @@ final class Node {
     /** What a new link must be able to serve. A server answers {@code HELLO} also while it loads or is cut off. */
     private volatile @Nullable Request check;
 
-    /** A probe must then make a second link too, or a server with room for just one would keep ending its outage. */
+    /**
+     * After the tracked link has failed, a probe must open both links. Otherwise a server with room for just one
+     * connection would leave its outage and enter it again, over and over.
+     */
     private volatile boolean trackedLinkFailed;
 
     private @Nullable CompletableFuture<Link> plainAttempt;
@@ -73,11 +77,6 @@ final class Node {
 
     boolean isDown() {
         return outage != null;
-    }
-
-    @Nullable
-    StoreException outage() {
-        return outage;
     }
 
     void checkLinksWith(Request request) {
@@ -309,7 +308,9 @@ final class Node {
         }
     }
 
-    /** Ends it for good. The news, if any, is what the log says of an outage that ends thereby. */
+    /**
+     * Closes the node for good. If that ends an outage, {@code news} is what the log says of it, or null for nothing.
+     */
     void close(@Nullable String news) {
         List<Link> links;
         synchronized (this) {

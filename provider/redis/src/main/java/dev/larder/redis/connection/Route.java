@@ -20,7 +20,7 @@ final class Route {
 
     private volatile @Nullable Request probe;
 
-    /** Guarded by this, as are the times of the first and the latest refusal of a migration. */
+    /** Whether the slot is being moved. Guarded by this, as are the times when a server first and last said so. */
     private boolean migrating;
 
     private long firstRefused;

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The addresses in a URI, of which one is chosen when the first answers. All are tried at once, so a bad one costs
- * nothing. Any member of a cluster will do. Separate servers count in their order, so that all JVMs choose alike.
+ * nothing. Any member of a cluster will do. Of servers that are not in a cluster, the first in the URI that answers is
+ * chosen, so that all JVMs choose alike.
  */
 final class Seeds implements Node.Locator {
     private final Dialer dialer;

@@ -101,11 +101,6 @@ public final class Server {
         return cluster != null;
     }
 
-    /** Whether the slot's server is not in an outage. */
-    public boolean isAvailable(int slot) {
-        return answered && !closed && !routeOf(slot).owner().isDown();
-    }
-
     /** Whether every server that was asked to push the changes of {@link Request#tracked} keys has agreed. */
     public boolean pushesChanges() {
         return !dialer.isTrackingRefused();

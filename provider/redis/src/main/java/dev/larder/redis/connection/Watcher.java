@@ -1,11 +1,13 @@
 package dev.larder.redis.connection;
 
-/** Hears what makes copies of the server's keys untrue. It is called on a network thread and must not wait. */
+/**
+ * Is told when copies of the server's keys may have become stale. It is called on a network thread and must not wait.
+ */
 public interface Watcher {
     /** A key that was read has changed. */
     void changed(byte[] key);
 
-    /** Any key may have changed untold: the server was flushed, or a connection was lost or moved. */
+    /** Any key may have changed without a notification: the server was flushed, or a connection was lost or moved. */
     void lostTrack();
 
     /** One server has stopped answering. A watcher that is added meanwhile hears this too. */

@@ -50,7 +50,10 @@ final class Watchers implements Watcher {
         watchers.forEach(Watcher::lostTrack);
     }
 
-    /** Hears each failure of an outage. Only one that shows waiting to be of no use is worth a second line. */
+    /**
+     * Hears each failure of an outage. The first is logged, and a later one only if it shows that the settings are
+     * wrong.
+     */
     synchronized void noteOutage(Node node, StoreException reason) {
         boolean needsSettings = !reason.isUnavailable();
         Outage known = outages.get(node);

@@ -40,7 +40,7 @@ final class Wire extends ChannelDuplexHandler {
     private volatile @Nullable ChannelHandlerContext context;
     private volatile @Nullable Throwable failure;
 
-    /** Until then the server always owes an answer. */
+    /** Until the login has ended, the server counts as owing an answer even when no request is out. */
     private volatile boolean loggedIn;
 
     // Used by the socket's thread alone.

@@ -57,13 +57,6 @@ public final class KeyNames {
         return id.partition(entryPrefixes.length);
     }
 
-    /** The keys that a partition has beside its entries: state, deadlines and events. */
-    public byte[][] ofPartition(int partition) {
-        return new byte[][] {
-            ofPartition(partition, "state"), ofPartition(partition, "deadlines"), ofPartition(partition, "events")
-        };
-    }
-
     public byte[] ofEntry(EntryId id) {
         byte[] start = entryPrefixes[partitionOf(id)];
         byte[] name = Arrays.copyOf(start, start.length + id.bytes().length);

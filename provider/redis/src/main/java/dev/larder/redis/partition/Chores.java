@@ -12,7 +12,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A store's background work. Each chore runs on a pooled thread and never beside itself, so none delays another. */
+/**
+ * A store's background work. Each chore runs on a pooled thread, so none delays another, and two runs of one chore
+ * never overlap.
+ */
 public final class Chores implements Background.Ticking {
     private static final long PATIENCE = TimeUnit.SECONDS.toNanos(2);
 
@@ -33,7 +36,7 @@ public final class Chores implements Background.Ticking {
             this.work = work;
         }
 
-        /** Has a run begin after this call. It neither waits nor throws. */
+        /** Makes sure that a run begins after this call. It neither waits nor throws. */
         public void start() {
             if (asked.getAndIncrement() == 0) {
                 Background.execute(loader, runner);

@@ -69,7 +69,7 @@ public final class Partitions {
     /** A bit for each partition on which this node has run a script that may leave work for a sweep. */
     private final AtomicInteger written = new AtomicInteger(-1);
 
-    /** No deadline passes the age {@code atMost}, in nanoseconds. */
+    /** {@code atMost} is the age, in nanoseconds, past which reads cannot extend an entry's life. */
     public Partitions(Server server, @Nullable String keyPrefix, String cacheName, boolean evictable, long atMost) {
         this.server = server;
         this.keyPrefix = keyPrefix;

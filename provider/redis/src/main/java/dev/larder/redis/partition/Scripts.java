@@ -52,7 +52,10 @@ public final class Scripts {
     public static final long UNCHANGED = -1;
     private static final long FOREVER = -2;
 
-    /** Lua's numbers are exact up to 2^53, which the clock in microseconds and this must stay under together. */
+    /**
+     * The longest duration. Added to the clock in microseconds, it stays below 2^53, up to which Lua's numbers are
+     * exact.
+     */
     public static final long CENTURY = TimeUnit.DAYS.toNanos(36_525);
 
     /** Tokens stay exact in Lua's numbers, and above zero. */

@@ -8,11 +8,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells the age of records, also after a server's clock was set back.
  *
- * <p>Each reply that has the server's time shows how far that is from this JVM's steady clock. When the difference
- * drops, the records from before are older by so much than their times say. Versions tell which those are.
+ * <p>Each reply that has the server's time shows how far that is from this JVM's steady clock. If the server's clock
+ * falls back, records that were written earlier are older than their times say, by that amount. Their versions tell
+ * which records those are.
  */
 public final class ServerClocks {
-    /** Less than this, in microseconds, may be the drift of two clocks. So may a thousandth of the time that has passed. */
+    /**
+     * A difference counts as drift, not as a setback, up to these microseconds plus a thousandth of the time that has
+     * passed.
+     */
     private static final long LEAST_SETBACK = 20_000;
 
     /** Stamps are further ahead of the clock than this only if it was set back, or another server's is ahead. */

@@ -12,8 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Counts a cache's entries. The server expires and evicts them untold, so only a scan knows their number; on a large
- * server the result is used again until scanning is a small share of the time. Nothing here counts as a use of an entry.
+ * Counts a cache's entries. The server expires and evicts them without reporting it, so only a scan finds their number.
+ * On a large server the result is reused for a while, so that scanning takes a small share of the time. Nothing here
+ * counts as a use of an entry.
  */
 public final class Census {
     private static final int MOST_SAMPLES = 256;

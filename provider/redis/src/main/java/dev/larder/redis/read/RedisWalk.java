@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A cache's items, each once. It remembers the ids that it has met, since a scan repeats some.
  *
- * <p>It reads ahead, twice as many entries as its caller took of the last lot, and reads again whatever has waited for
- * long, has reached its deadline or may have been changed by this node. So a caller that stops early has renewed no more
- * sliding entries than twice those that it took.
+ * <p>It reads ahead, in batches of twice as many entries as the caller took from the last batch. An entry is read again
+ * if it has waited long, has reached its deadline, or may have been changed by this node. So a caller that stops early
+ * has renewed no more sliding entries than twice those that it took.
  */
 public final class RedisWalk implements Walk {
     private static final long LONGEST_WAIT = TimeUnit.MILLISECONDS.toNanos(100);

@@ -73,7 +73,10 @@ final class Commits {
                 change, outcome(receive(terms, one, () -> partitions.call(terms.partition(), request(terms, one))), 0));
     }
 
-    /** Sends the changes, and gives what waits for them. That gives the blocked ones, and adds failures to the list. */
+    /**
+     * Sends the changes without waiting. The function that it returns waits for the answer, adds any failures to the
+     * list that it is given, and returns the changes that another's hold has blocked.
+     */
     Function<List<RuntimeException>, List<Change>> send(Terms terms, List<Change> changes) {
         Supplier<Reply> answer = start(terms, changes);
         return failures -> {

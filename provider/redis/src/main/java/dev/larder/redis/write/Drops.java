@@ -20,11 +20,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Clears the cache, and remembers the drops and clears that the server has yet to get. They are made in the background as
- * soon as it answers, and no operation of this node touches such an entry before.
+ * Clears the cache, and removes the entries that failed writes may have left out of date. While the server is down,
+ * those removals are owed. They are made in the background as soon as it answers, and until then this node's operations
+ * on those entries wait.
  *
- * <p>Past a bound, the ids give way to a clear of their partitions. Those are counted as in a cluster, since the server
- * may never have answered.
+ * <p>When too many ids are owed, their whole partitions are marked for clearing instead. The marks assume a cluster's
+ * partitions, since the server may not yet have said whether it is one.
  */
 public final class Drops {
     private static final int MOST_IDS = 20_000;
@@ -36,7 +37,10 @@ public final class Drops {
     private final Consumer<EntryId> onChange;
     private final Runnable onClear;
 
-    /** Each has an object of its own, so that a drop which was sent earlier cannot take it away. */
+    /**
+     * The owed removals. Each failure stores a new object, so that the answer to an earlier removal of the same id
+     * cannot cancel it.
+     */
     private final Map<EntryId, Object> ids = new ConcurrentHashMap<>();
 
     /** A bit for each partition that has to be cleared, and for each whose clear is running. Written under the monitor. */

@@ -17,8 +17,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The short claims by which one operation keeps all other writers from a key. They are renewed for as long as this JVM
- * runs, and lapse if it does not. They have nothing to do with users' locks.
+ * Holds: the short locks on the server by which one operation keeps all other writers from a key. They are renewed for
+ * as long as this JVM runs, and lapse if it does not. They have nothing to do with users' locks.
  */
 public final class Holds {
     private static final long SHORTEST = TimeUnit.SECONDS.toNanos(2);
@@ -34,7 +34,10 @@ public final class Holds {
     private static final long FIRST_PAUSE = TimeUnit.MICROSECONDS.toNanos(200);
     private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(5);
 
-    /** Keeping a key free for a waiter idles it, so only one that has waited this long may ask for that. */
+    /**
+     * A key that is reserved for a waiter lies unused until its next try, so only one that has waited this long may
+     * reserve it.
+     */
     private static final long QUEUES_AFTER = TimeUnit.MILLISECONDS.toNanos(10);
 
     private static final long CAUTION = TimeUnit.MINUTES.toNanos(10);
@@ -125,12 +128,15 @@ public final class Holds {
         }
     }
 
-    /** A node of the first release sees only a hold that is in the record, so after a loss they all go there for a while. */
+    /**
+     * The error for a lost hold. A node of the first release may be the cause, since it does not see holds in claims.
+     * So for a while this node puts all its holds in the records.
+     */
     StoreException lost(String result) {
         inRecordsUntil = System.nanoTime() + CAUTION;
         return StoreException.failure(
-                "lost its hold on a key during the call, because this JVM was paused, Redis lost data or"
-                        + " an older release wrote the key. " + result,
+                "lost its hold on a key, the short lock that keeps other nodes from writing it during a call."
+                        + " This JVM was paused, Redis lost data, or an older release wrote the key. " + result,
                 null);
     }
 

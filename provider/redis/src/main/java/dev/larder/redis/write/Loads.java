@@ -18,7 +18,7 @@ import java.util.function.Function;
 
 /**
  * Claims keys for loads. While a claim is renewed, other nodes wait for its load instead of asking the source too; they
- * take over if the loading node dies, or passes their load timeout.
+ * take over if the loading node dies, or if its load passes their load timeout.
  */
 public final class Loads {
     /** The numbers of {@code begin-load.lua}. */

@@ -20,10 +20,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Marks from the partitions' stamps, and the invalidations of query pages, which the first partition keeps for all.
+ * The {@link History} of a cache on Redis. A mark is a version above the stamps of all partitions. The invalidations of
+ * query pages are kept in one table, in the first partition.
  *
- * <p>The server's table never expires, so {@code volatile-lru} spares it. If it is lost all the same, the next read with
- * a tag invalidates all tags, and a node that has seen all pages invalidated does that again.
+ * <p>The server's table never expires, so {@code volatile-lru} spares it. If it is lost all the same, the next read
+ * with a tag invalidates all tags, and a node that has seen all pages invalidated does that again.
  */
 public final class RedisHistory implements History, Watcher {
     private static final String KEY = "tags";
@@ -43,7 +44,7 @@ public final class RedisHistory implements History, Watcher {
     private volatile boolean copying;
     private volatile boolean sawAllInvalidated;
 
-    /** How many invalidations have failed. One of all pages makes up for them. */
+    /** How many invalidations have failed. Invalidating all pages makes up for them. */
     private final AtomicInteger failed = new AtomicInteger();
 
     public RedisHistory(Partitions partitions, Chores chores, long copyTimeout) {

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One operation's state on one key.
  *
- * <p>Nothing is taken until the first look. That takes the key's lock in this JVM, which stays until the release, and
- * then the hold on the server, which ends with the commit.
+ * <p>Nothing is locked until the operation first looks at the entry. That takes the key's lock in this JVM, which stays
+ * until the release, and then the hold on the server, which ends with the commit.
  */
 final class RedisSlot extends Slot {
     final Object key;

@@ -150,7 +150,7 @@ public final class Sweeper implements Watcher {
             (i - FIRST_ID < reply.number(DUE_COUNT) ? due : sample).add(new EntryId(reply.bytes(i)));
         }
         partitions.runOn(due, Scripts.SWEEP);
-        // The server evicts entries without a word to the index, which would otherwise fill its memory.
+        // An entry that the server evicts stays in the index. Unless those are pruned, the index fills the server.
         long evicted = partitions.runOn(sample, Scripts.PRUNE);
         return due.size() >= SAMPLE / 2 || evicted * 8 > sample.size();
     }

@@ -51,7 +51,7 @@ local function expireIfDue(e)
   end
 end
 
--- Whether a sweep has to end the value, because the server's own expiry would be untold, or would let it be evicted.
+-- Whether a sweep has to end the value. The server's own expiry would send no event, and would allow its eviction.
 local function needsSweep(e) return e.deadline ~= 0 and (pinned or isHeard(e)) end
 
 -- The index must outlast its members, and no more.

@@ -8,9 +8,9 @@ local node, token, action, cause, ttl, ownTimeout, ticket, lock, lockLength =
   struct.unpack('>i8i8i8i8i8i8i8i8i8', ARGV[1], ARGUMENTS)
 local timeout, prepared = ownTimeout == 1 and ttl or 0, ticket ~= 0 and ticket or now
 
--- Whether no rule of commit.lua would find anything to do: each key is absent or a whole record without flags, none is
--- held, and nothing is to be indexed or published. Such a commit skips the rest, because Lua builds a script's functions
--- on each call, and those that follow cost more than a put.
+-- The fast path, for a commit in which no rule of commit.lua would find anything to do: each key is absent or a whole
+-- record without flags, none is held, and nothing is to be indexed or published. Such a commit returns from this file,
+-- because Lua builds a script's functions on each call, and building those that follow costs more than a put.
 local plain = token == 0 and cause == WRITE and not pinned and (action == REMOVE or (action == SET and ttl ~= UNCHANGED))
 if plain then
   -- Every record with flags is in the index, so without one a bulk set need not copy the old values into Lua.

@@ -6,7 +6,7 @@ local STATE, DEADLINES, EVENTS, BACKLOG, CLAIMS, FIRST_ENTRY = KEYS[1], KEYS[2],
 local FORMAT, HEADER, HEADER_END, SHORT_PAYLOAD = 1, '>BBI8I8I8i8', 34, 128
 local UNCHANGED, FOREVER = -1, -2
 
--- The entries of a pinned cache have no expiry on the server, which so cannot evict them.
+-- A cache with eviction off is "pinned": its entries have no expiry on the server, so volatile-lru cannot evict them.
 local pinned, atMost, ARGUMENTS = struct.unpack('>Bi8', ARGV[1])
 pinned = pinned == 1
 local time = redis.call('TIME')

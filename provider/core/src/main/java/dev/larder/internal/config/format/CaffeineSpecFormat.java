@@ -15,7 +15,7 @@ public final class CaffeineSpecFormat {
     private static final Map<String, String> REFUSED = Map.of(
             "weakKeys", "Larder holds keys strongly and compares them by equals. Remove it, and set maximumSize.",
             "weakValues", "Larder holds values strongly. Remove it, and set maximumSize or an expiry.",
-            "softValues", "Remove it: caches without a bound give way by themselves when the heap fills.",
+            "softValues", "Remove it: caches without a bound evict by themselves when the heap fills.",
             "maximumWeight", "Remove it, and set larder.defaults.max-bytes, with a weigher if you need one.");
 
     private CaffeineSpecFormat() {}

@@ -212,7 +212,7 @@ public final class LarderFormat {
         boolean isBuiltIn = policy != null || time != null || maxAge != null;
         ConfigNode custom = expiry.read("class", Setting.EXPIRY_POLICY, node -> {
             if (isBuiltIn) {
-                throw node.error("replaces policy and time, and at-most too. Remove either it or them.");
+                throw node.error("replaces policy and time, and at-most too. Remove it, or remove those keys.");
             }
             settings.clear(Setting.EXPIRY, node);
             return classes.<ExpiryPolicy>factory(node, ExpiryPolicy.class);

@@ -32,7 +32,7 @@ public final class Layer {
         return this;
     }
 
-    /** The settings that were written inside the node, or else those that were not. */
+    /** The settings that were written inside the node if {@code inside} is true, and otherwise all the others. */
     public Layer within(ConfigNode owner, boolean inside) {
         Layer part = new Layer().overlay(this);
         part.statements.values().removeIf(statement -> statement.source().isWithin(owner) != inside);

@@ -1,6 +1,7 @@
 package dev.larder.internal.copy.tape;
 
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.support.IdentityIndex;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.Serializable;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * through a record, the freezer falls back and serializes the whole value.
  */
 public final class Freezer {
-    /** The most objects that may lie within each other. */
+    /** The deepest that objects may be nested. */
     public static final int MAX_DEPTH = 2000;
 
     /** The notes in {@link #seen}. Any other is a tape position, doubled, plus {@link #UNFINISHED}. */
@@ -193,7 +194,7 @@ public final class Freezer {
             return;
         }
         if (++depth > MAX_DEPTH) {
-            throw Failures.tooDeep("(more than " + MAX_DEPTH + " objects within each other)");
+            throw Failures.tooDeep("(more than " + MAX_DEPTH + " levels)");
         }
         int position = size;
         int stepsBefore = steps;

@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * The parts of one value that no plan covers, in one real stream.
  *
  * <p>The bytes never leave this JVM, so whatever need not be copied stays in a table beside them: class descriptors,
- * whose parsing is most of what a small value costs, shared objects, and references to objects that plans build. In
- * the stream, a token stands for such an object: a String, as nothing is quicker to read, with a place in the table.
+ * whose parsing is most of what a small value costs, shared objects, and references to objects that plans build. In the
+ * stream, a token stands for such an object. The token is a String, which is the quickest to read, and holds the
+ * object's place in the table.
  */
 final class SerializedParts implements StoredForm {
     /** Two of Unicode's noncharacters, which tell a token from text. */
