@@ -219,6 +219,7 @@ class AsyncCacheTest extends FeatureFixture {
         advance(ofSeconds(5));
 
         assertThat(Task.call(() -> cache.async().get("k")).join()).isCompletedWithValue(null);
+        gate.open();
     }
 
     @Test

@@ -3,7 +3,6 @@ package dev.larder.features;
 import static dev.larder.RequestOptions.defaults;
 import static dev.larder.testing.Task.eventually;
 import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import dev.larder.CacheFullException;
 import dev.larder.EntryLock;
 import dev.larder.Expiry;
 import dev.larder.LarderCache;
+import dev.larder.testing.Garbage;
 import dev.larder.testing.RecordingListener.Event;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -78,10 +78,7 @@ class LockedEntryLifetimeTest extends FeatureFixture {
 
         advance(LEASE);
 
-        eventually().pollInterval(ofMillis(250)).until(() -> {
-            System.gc();
-            return key.get() == null;
-        });
+        Garbage.assertCollected(key);
     }
 
     private static WeakReference<Object> lockAndAbandon(LarderCache<Object, String> cache) {

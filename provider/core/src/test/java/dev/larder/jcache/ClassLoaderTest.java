@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.larder.LarderCache;
 import dev.larder.LarderConfiguration;
 import dev.larder.testing.ChildJvm;
+import dev.larder.testing.Garbage;
 import dev.larder.testing.MapSource;
 import dev.larder.testing.RecordingListener;
 import dev.larder.testing.Task;

@@ -183,7 +183,7 @@ class EventOrderTest extends CacheTestBase {
         List.of("exception", "error", "a", "b").forEach(key -> cache.put(key, "v"));
 
         eventually().until(() -> listener.events().size() == 4);
-        assertThat(log.entries()).anyMatch(entry -> entry.contains(cache.getName()));
+        eventually().untilAsserted(() -> assertThat(log.entries()).anyMatch(entry -> entry.contains(cache.getName())));
     }
 
     @Test

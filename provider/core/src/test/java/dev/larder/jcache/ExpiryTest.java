@@ -13,6 +13,7 @@ import dev.larder.LarderEntry;
 import dev.larder.Ticker;
 import dev.larder.testing.Beans;
 import dev.larder.testing.FakeTicker;
+import dev.larder.testing.Garbage;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -252,9 +253,12 @@ class ExpiryTest extends CacheTestBase {
 
         advanceMillis(1000);
 
-        eventually().until(() -> Collections.frequency(listener.types(), EventType.EXPIRED) == 5000);
-        assertThat(cache.metrics().entries()).isEqualTo(1);
-        assertThat(cache.metrics().expiredEntries()).isEqualTo(5000);
+        eventually().untilAsserted(() -> {
+            assertThat(Collections.frequency(listener.types(), EventType.EXPIRED))
+                    .isEqualTo(5000);
+            assertThat(cache.metrics().entries()).isEqualTo(1);
+            assertThat(cache.metrics().expiredEntries()).isEqualTo(5000);
+        });
         assertThat(Beans.statistics(cache).getCacheEvictions()).isZero();
         assertThat(Beans.statistics(cache).getCacheRemovals()).isZero();
         assertThat(source.calls()).containsOnly("write");

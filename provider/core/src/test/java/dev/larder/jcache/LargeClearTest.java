@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.larder.EvictionPolicy;
 import dev.larder.LarderCache;
 import dev.larder.LarderConfiguration;
+import dev.larder.testing.Garbage;
 import dev.larder.testing.Race;
 import dev.larder.testing.Task;
 import java.lang.ref.WeakReference;

@@ -151,10 +151,12 @@ class ListenerTest extends CacheTestBase {
         cache.put("k", "new");
 
         assertThat(cache.get("k")).isEqualTo("new");
-        assertThat(log.entries())
-                .singleElement()
-                .asString()
-                .contains(cache.getName(), failure.getClass().getName());
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(log.containing(failure.getClass().getName()))
+                                .singleElement()
+                                .asString()
+                                .contains(cache.getName()));
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.larder.jcache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.LarderCache;
+import dev.larder.testing.Garbage;
 import dev.larder.testing.Race;
 import java.lang.ref.WeakReference;
 import java.time.Duration;

@@ -8,6 +8,7 @@ import dev.larder.LarderConfiguration;
 import dev.larder.Ticker;
 import dev.larder.testing.Beans;
 import dev.larder.testing.ChildJvm;
+import dev.larder.testing.Garbage;
 import dev.larder.testing.MapSource;
 import dev.larder.testing.RecordingListener;
 import java.io.File;

@@ -49,8 +49,11 @@ class MemoryBudgetTest {
 
         assertThat(entries(cache)).isBetween(850L, 1000L);
         assertThat(IntStream.range(4200, 5000)).allMatch(cache::containsKey);
-        eventually().until(() -> !log.entries().isEmpty());
-        assertThat(log.entries()).singleElement().asString().contains("\"alone\"", "memory-budget");
+        eventually()
+                .untilAsserted(() -> assertThat(log.containing("\"alone\""))
+                        .singleElement()
+                        .asString()
+                        .contains("memory-budget"));
     }
 
     @Test

@@ -39,6 +39,11 @@ public final class LogRecorder implements BeforeEachCallback, AfterEachCallback 
         logger.removeHandler(handler);
     }
 
+    /** The entries with this text. Threads that an earlier test has left may log too, so an exact count needs this. */
+    public List<String> containing(String text) {
+        return entries.stream().filter(entry -> entry.contains(text)).toList();
+    }
+
     /** Each record as it would be printed, with its stack trace. */
     public List<String> entries() {
         return List.copyOf(entries);

@@ -3,6 +3,7 @@ package dev.larder.micrometer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
 
 import dev.larder.CacheMetrics;
 import dev.larder.CacheObserver;
@@ -101,7 +102,9 @@ class LarderMeterBinderTest extends MeterFixture {
         nanos.addAndGet(Duration.ofHours(1).toNanos());
         cache.get(1);
 
-        assertThat(value("cache.expirations")).isEqualTo(1);
+        // The background may have found the entry first.
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(value("cache.expirations")).isEqualTo(1));
         assertThat(value("cache.evictions")).isZero();
     }
 

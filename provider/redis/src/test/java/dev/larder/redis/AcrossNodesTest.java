@@ -13,6 +13,8 @@ import dev.larder.Query;
 import dev.larder.RedisSettings;
 import dev.larder.RequestOptions;
 import dev.larder.Session;
+import dev.larder.redis.connection.ScriptCalls;
+import dev.larder.redis.partition.Scripts;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
 import dev.larder.redis.testing.Recorder;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.cache.Cache;
@@ -220,6 +223,8 @@ class AcrossNodesTest extends OnOwnServer {
 
     @Test
     void getAndPutAreOneRequestEach() throws IOException {
+        // At any moment the sweeper may check that a sample of the index, which has the sliding entry, still exists.
+        Predicate<String> isNoSweep = request -> !ScriptCalls.runs(Scripts.PRUNE, request);
         try (Relay relay = new Relay(redis)) {
             for (Expiry expiry : List.of(Expiry.never(), Expiry.absolute(HOUR), Expiry.sliding(HOUR))) {
                 Cache<String, Integer> cache = nodes.open(Nodes.<String, Integer>eternal(Nodes.settings(relay.uri()))
@@ -230,10 +235,10 @@ class AcrossNodesTest extends OnOwnServer {
                 String key = "key-" + expiry.kind();
 
                 cache.put(key, 1);
-                assertThat(relay.count(key)).isEqualTo(1);
+                assertThat(relay.count(key, isNoSweep)).isEqualTo(1);
                 assertThat(cache.get(key)).isEqualTo(1);
                 assertThat(cache.remove(key)).isTrue();
-                assertThat(relay.count(key)).isEqualTo(3);
+                assertThat(relay.count(key, isNoSweep)).isEqualTo(3);
             }
         }
     }

@@ -51,7 +51,8 @@ class ClusterTest {
         List<String> heard = Recorder.listenTo(reader);
 
         assertCopiesFollow(reader, writer, 1);
-        assertThat(cluster.members).allMatch(member -> !member.keys("*}:*").isEmpty());
+        Eventually.passes(() -> assertThat(cluster.members)
+                .allMatch(member -> !member.keys("*}:*").isEmpty()));
         Eventually.passes(() -> assertThat(heard).hasSize(200).allMatch(event -> event.startsWith("CREATED")));
 
         String moving = second.keys("*}:i*").get(0);
@@ -66,12 +67,14 @@ class ClusterTest {
 
         long written = Long.parseLong(first.info("master_repl_offset"));
         Eventually.until(() -> Long.parseLong(replica.info("master_repl_offset")) >= written);
+        replica.call("CONFIG", "SET", "cluster-replica-no-failover", "yes");
         first.kill();
         assertThatThrownBy(() -> writer.getAll(allSetTo(2).keySet())).isInstanceOf(CacheException.class);
+        replica.call("CONFIG", "SET", "cluster-replica-no-failover", "no");
         Eventually.recovers(
                 () -> assertThat(writer.getAll(allSetTo(2).keySet())).isEqualTo(allSetTo(2)));
         assertCopiesFollow(reader, writer, 3);
-        assertThat(reader).hasSize(200);
+        Eventually.recovers(() -> assertThat(reader).hasSize(200));
     }
 
     private static int stoppedServersPort() {

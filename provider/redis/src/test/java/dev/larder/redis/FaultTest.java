@@ -62,7 +62,7 @@ class FaultTest extends OnOwnServer {
     @Test
     void stoppedServerFailsCallsAndEndsCopiesAndARestartedOneIsFound() {
         LarderCache<String, Integer> cache = impatientNodeWithACopy();
-        long version = cache.getEntry("a").version();
+        long version = node().getEntry("a").version();
         redis.kill();
 
         assertFailsInTime(() -> cache.put("b", 1));
@@ -77,7 +77,7 @@ class FaultTest extends OnOwnServer {
         redis.restart();
         Eventually.recovers(() -> assertThat(cache.get("a")).isNull());
         assertCopiesFollowWrites(cache);
-        assertThat(cache.getEntry("a").version()).isGreaterThan(version);
+        Eventually.recovers(() -> assertThat(cache.getEntry("a").version()).isGreaterThan(version));
     }
 
     @Test
@@ -139,7 +139,8 @@ class FaultTest extends OnOwnServer {
                 }))
                 .isInstanceOf(CacheException.class)
                 .hasStackTraceContaining("lost its hold");
-        assertThat(cache.getAll(Set.of("a", "n"))).isEmpty();
+        assertThat(cache.get("n")).isNull();
+        Eventually.passes(() -> assertThat(cache.get("a")).isNull());
         assertThatThrownBy(() -> lock.putAndUnlock(1)).isInstanceOf(LockLostException.class);
         assertCopiesFollowWrites(cache);
     }

@@ -45,7 +45,7 @@ class LateConnectingTest extends OnOwnServer {
         redis.restart();
         Eventually.recovers(() -> orders.put("a", "paid"));
         assertThat(node().get("a")).isEqualTo("paid");
-        assertThat(orders.metrics().serversDown()).isZero();
+        Eventually.passes(() -> assertThat(orders.metrics().serversDown()).isZero());
         assertThat(orders.metrics().outages()).isEqualTo(1);
     }
 

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.cache.Cache;
@@ -26,9 +25,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @NeedsRedis
 class ShardsTest {
     private static final int ENTRIES = 15_000;
-
-    /** A replica gives a manual failover up after five seconds. */
-    private static final Duration RETRY = Duration.ofSeconds(7);
 
     @RegisterExtension
     final Nodes nodes = new Nodes();
@@ -61,14 +57,7 @@ class ShardsTest {
                 .orElseThrow();
 
         RedisProcess replica = cluster.addReplicaOf(scanned);
-        AtomicLong askedAt = new AtomicLong(System.nanoTime() - RETRY.toNanos());
-        Eventually.until(() -> {
-            if (System.nanoTime() - askedAt.get() >= RETRY.toNanos()) {
-                askedAt.set(System.nanoTime());
-                replica.call("CLUSTER", "FAILOVER");
-            }
-            return scanned.info("role").equals("slave") && replica.info("role").equals("master");
-        });
+        Cluster.failOver(scanned, replica);
         Eventually.recovers(() -> assertThat(cache.get(seen.get(0))).isNotNull());
         IntStream.range(0, 2000).forEach(i -> seen.add(entries.next().getKey()));
         move(unscanned.call("CLUSTER", "KEYSLOT", unscanned.keys("*}:i*").get(0)), unscanned, replica);

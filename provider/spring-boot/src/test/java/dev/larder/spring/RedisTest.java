@@ -50,10 +50,14 @@ class RedisTest {
     @Test
     void anotherNodeReadsEveryKindOfResultAsJson() {
         for (Book book : Arrays.asList(new Book(1, List.of("new")), null)) {
-            runner.run(context -> assertEveryKindGives(context.getBean(Calls.class), book, book));
             runner.run(context -> {
-                // Spring stores a Flux after it has passed on the last signal.
-                Await.until(() -> Contexts.cache(context, "things").containsKey("flux"));
+                assertEveryKindGives(context.getBean(Calls.class), book, book);
+                // Spring may store these after it has passed on the result, and closing the context would cut that
+                // short.
+                Await.until(() ->
+                        Stream.of("future", "mono", "flux").allMatch(Contexts.cache(context, "things")::containsKey));
+            });
+            runner.run(context -> {
                 assertEveryKindGives(context.getBean(Calls.class), "ran again", book);
                 Contexts.cache(context, "things").clear();
             });
@@ -144,7 +148,7 @@ class RedisTest {
                     assertEveryKindGives(calls, book, book);
                     assertEveryKindGives(calls, "not stored", "not stored");
                     assertThat(errors).isEmpty();
-                    assertThat(ActuatorTest.health(context)).isEqualTo("UP {outage=[things]}");
+                    Await.until(() -> ActuatorTest.health(context).equals("UP {outage=[things]}"));
 
                     calls.put("key", book);
                     calls.evict("key");

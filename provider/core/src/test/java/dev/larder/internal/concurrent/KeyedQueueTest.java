@@ -94,6 +94,7 @@ class KeyedQueueTest {
         Task<Void> waiting = Task.run(actions::awaitDelivered).awaitBlocked();
         actions.add("c", later::pass, 0);
         later.awaitArrival();
+        eventually().until(() -> heard.contains("b"));
         assertThat(waiting.isDone()).isFalse();
 
         gate.open();
@@ -173,6 +174,7 @@ class KeyedQueueTest {
                     throw new OutOfMemoryError();
                 });
         failing.add("a", "stuck", 0);
+        gate.awaitArrival();
         failing.add(incomparable, "odd", 0);
         failing.add("b", "last", 0);
         eventually().until(() -> heard.contains("last"));

@@ -1,11 +1,11 @@
 package dev.larder.internal.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.larder.internal.copy.Specimens.Colour;
 import dev.larder.internal.copy.Specimens.Finals;
 import dev.larder.internal.footprint.Sizes;
+import dev.larder.testing.Garbage;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Constructor;
 import java.net.URL;
@@ -44,13 +44,13 @@ class CopierClassLoadingTest {
     @Test
     void classThatTheLoaderLacksIsKeptButNotHeld() throws Exception {
         var copier = new ValueCopier(ClassLoader.getPlatformClassLoader());
-        awaitCollection(copyFromAnotherLoader(copier));
+        Garbage.assertCollected(copyFromAnotherLoader(copier));
         assertThat(RoundTrip.by(copier, new Specimens.Node())).isInstanceOf(Specimens.Node.class);
     }
 
     @Test
     void nothingHoldsLardersOwnLoaderOnceTheCopierIsDropped() throws Exception {
-        awaitCollection(useInAnotherLoader());
+        Garbage.assertCollected(useInAnotherLoader());
     }
 
     /** Runs in a loader of its own, with its own copy of Larder. */
@@ -85,13 +85,6 @@ class CopierClassLoadingTest {
         Constructor<?> constructor = loader.loadClass(namesake.getName()).getDeclaredConstructor();
         constructor.setAccessible(true);
         return constructor.newInstance();
-    }
-
-    private static void awaitCollection(WeakReference<ClassLoader> loader) {
-        await().until(() -> {
-            System.gc();
-            return loader.get() == null;
-        });
     }
 
     private static URLClassLoader isolated() {

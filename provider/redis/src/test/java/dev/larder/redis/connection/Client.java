@@ -65,6 +65,11 @@ final class Client implements Watcher, AutoCloseable {
         Eventually.until(() -> catchThrowable(() -> set(tag, value)) == null);
     }
 
+    /** A call may succeed just before the end of an outage is logged, and a watcher hears of it after the log. */
+    void awaitOutagesEnded(int count) {
+        Eventually.passes(() -> assertThat(outagesEnded).hasValue(count));
+    }
+
     static void assertUnavailable(ThrowingCallable call, String... words) {
         assertThatThrownBy(call).hasMessageContainingAll(words).matches(e -> ((StoreException) e).isUnavailable());
     }

@@ -50,7 +50,7 @@ class OutageTest {
             redis.restart();
             client.awaitSet("a", "1");
             assertThat(client.server.isCluster()).isFalse();
-            assertThat(client.outagesEnded).hasValue(1);
+            client.awaitOutagesEnded(1);
             assertThat(linesAboutTheServer()).hasSize(2);
         }
     }
@@ -61,7 +61,7 @@ class OutageTest {
         try (Client client = new Client(redis.uri().replace("//", "//nobody:x@"))) {
             redis.restart();
             Eventually.passes(() -> assertUnavailable(() -> client.get("a"), "WRONGPASS"));
-            assertThat(log.containing("WRONGPASS")).hasSize(1);
+            Eventually.passes(() -> assertThat(log.containing("WRONGPASS")).hasSize(1));
             assertThat(linesAboutTheServer()).hasSize(2);
         }
     }
@@ -84,8 +84,9 @@ class OutageTest {
             long timeouts = (System.nanoTime() - start) / Client.TIMEOUT.toNanos();
             assertThat(Long.parseLong(redis.info("total_connections_received")) - connections)
                     .isLessThanOrEqualTo(2 * (timeouts + 1) + 1);
-            assertThat(List.of(client.outagesBegun.get(), client.outagesEnded.get()))
-                    .containsOnly(1);
+            client.awaitOutagesEnded(1);
+            withOtherSettings.awaitOutagesEnded(1);
+            assertThat(client.outagesBegun).hasValue(1);
             assertThat(linesAboutTheServer()).hasSize(2);
         }
     }

@@ -280,9 +280,7 @@ abstract class Deployment implements AutoCloseable {
         @Override
         void failOver() {
             RedisProcess replica = replica();
-            replica.call("CLUSTER", "FAILOVER");
-            Eventually.until(() ->
-                    isPrimary(replica) || !replica.call("CLUSTER", "FAILOVER").equals("OK"));
+            Cluster.failOver(pair.get(1 - pair.indexOf(replica)), replica);
         }
 
         @Override

@@ -1,14 +1,19 @@
 package dev.larder.redis.testing;
 
 import dev.larder.launcher.RedisProcess;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** Three primaries of a real cluster, with their buses on free loopback ports too. */
 public final class Cluster implements AutoCloseable {
     private static final int SLOTS = 16_384;
     private static final int PRIMARIES = 3;
+
+    /** A replica gives a manual failover up after five seconds. Asking again before then would start it over. */
+    private static final Duration FAILOVER_RETRY = Duration.ofSeconds(7);
 
     public final List<RedisProcess> members = new ArrayList<>();
 
@@ -68,6 +73,18 @@ public final class Cluster implements AutoCloseable {
 
     public static String idOf(RedisProcess member) {
         return member.call("CLUSTER", "MYID").toString();
+    }
+
+    /** Returns once the two have changed roles. */
+    public static void failOver(RedisProcess primary, RedisProcess replica) {
+        AtomicLong askedAt = new AtomicLong(System.nanoTime() - FAILOVER_RETRY.toNanos());
+        Eventually.until(() -> {
+            if (System.nanoTime() - askedAt.get() >= FAILOVER_RETRY.toNanos()) {
+                askedAt.set(System.nanoTime());
+                replica.call("CLUSTER", "FAILOVER");
+            }
+            return primary.info("role").equals("slave") && replica.info("role").equals("master");
+        });
     }
 
     /** Moves a slot a key at a time, so that calls meet it half moved. */

@@ -12,9 +12,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** Stands between a cache and a test's own server, to count requests and to lose a reply. */
 public final class Relay implements AutoCloseable {
+    private static final Pattern REQUEST_START = Pattern.compile("(?=\\*\\d+\r\n\\$\\d+\r\n[A-Z]+\r\n)");
+
     private final ServerSocket listener;
     private final RedisProcess server;
     private final AtomicReference<String> lastWords = new AtomicReference<>();
@@ -58,7 +61,19 @@ public final class Relay implements AutoCloseable {
 
     /** How often the requests have held this text. */
     public int count(String text) {
-        String all = requests.toString();
+        return count(text, requests.toString());
+    }
+
+    /** As {@link #count(String)}, but for the requests that the test accepts. */
+    public int count(String text, Predicate<String> counts) {
+        return REQUEST_START
+                .splitAsStream(requests.toString())
+                .filter(counts)
+                .mapToInt(request -> count(text, request))
+                .sum();
+    }
+
+    private static int count(String text, String all) {
         return (all.length() - all.replace(text, "").length()) / text.length();
     }
 
@@ -66,37 +81,51 @@ public final class Relay implements AutoCloseable {
         Socket upstream = new Socket(InetAddress.getLoopbackAddress(), server.port());
         client.setTcpNoDelay(true);
         upstream.setTcpNoDelay(true);
+        // Its monitor keeps the reply to an earlier request from cutting the connection before the last words are out.
         AtomicBoolean cutting = new AtomicBoolean();
-        pump(client, upstream, UnaryOperator.identity(), chunk -> {
+        UnaryOperator<String> change = replies;
+        pump(client, upstream, chunk -> {
             requests.append(chunk);
             String text = lastWords.get();
-            if (text != null && chunk.contains(text) && lastWords.compareAndSet(text, null)) {
-                cutting.set(true);
+            synchronized (cutting) {
+                if (text != null && chunk.contains(text) && lastWords.compareAndSet(text, null)) {
+                    cutting.set(true);
+                }
+                write(upstream, chunk);
             }
-            return true;
         });
-        pump(upstream, client, replies, chunk -> {
+        pump(upstream, client, chunk -> {
             if (heldBackFor.get() > 0) {
                 Eventually.until(() -> count(awaited) >= heldBackFor.get());
             }
-            return !cutting.get();
+            synchronized (cutting) {
+                if (cutting.get()) {
+                    throw new IOException("The connection is cut");
+                }
+            }
+            write(client, change.apply(chunk));
         });
     }
 
-    private static void pump(Socket from, Socket to, UnaryOperator<String> change, Predicate<String> goesOn) {
+    private static void write(Socket to, String chunk) throws IOException {
+        to.getOutputStream().write(chunk.getBytes(ISO_8859_1));
+    }
+
+    /** Closes both sockets when either ends or the receiver throws. */
+    private static void pump(Socket from, Socket to, Receiver receiver) {
         inBackground(() -> {
             try (from;
                     to) {
                 byte[] buffer = new byte[1 << 16];
                 for (int length; (length = from.getInputStream().read(buffer)) > 0; ) {
-                    String chunk = new String(buffer, 0, length, ISO_8859_1);
-                    if (!goesOn.test(chunk)) {
-                        return;
-                    }
-                    to.getOutputStream().write(change.apply(chunk).getBytes(ISO_8859_1));
+                    receiver.accept(new String(buffer, 0, length, ISO_8859_1));
                 }
             }
         });
+    }
+
+    private interface Receiver {
+        void accept(String chunk) throws IOException;
     }
 
     private interface Transfer {

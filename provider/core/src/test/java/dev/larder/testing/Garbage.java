@@ -1,4 +1,4 @@
-package dev.larder.jcache;
+package dev.larder.testing;
 
 import static dev.larder.testing.Task.eventually;
 
@@ -9,13 +9,13 @@ import java.util.BitSet;
 import java.util.List;
 
 /** Checks that nothing holds an object any more. */
-final class Garbage {
+public final class Garbage {
     /** The JDK's serialization keeps classes softly, which is no leak but would hide the lack of one. */
-    static final List<String> WITHOUT_SOFT_REFERENCES = List.of("-XX:SoftRefLRUPolicyMSPerMB=0");
+    public static final List<String> WITHOUT_SOFT_REFERENCES = List.of("-XX:SoftRefLRUPolicyMSPerMB=0");
 
     private Garbage() {}
 
-    static void assertCollected(WeakReference<?> reference) {
+    public static void assertCollected(WeakReference<?> reference) {
         eventually().pollInterval(Duration.ofMillis(150)).until(() -> {
             // JDK serialization keeps a class whose soft reference was cleared, until it next describes one.
             ObjectStreamClass.lookup(BitSet.class);
