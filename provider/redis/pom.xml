@@ -79,6 +79,16 @@
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
+              <!-- The core's test helpers and sample classes, which are not published. -->
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../core/src/test/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>dev/larder/redis/**</include>
+                <include>dev/larder/testing/*.java</include>
+                <include>com/shop/**</include>
+              </testIncludes>
             </configuration>
           </execution>
         </executions>

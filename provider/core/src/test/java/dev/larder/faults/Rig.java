@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.larder.EntryLock;
 import dev.larder.LarderCache;
 import dev.larder.LarderConfiguration;
+import dev.larder.testing.EveryEventListener;
 import dev.larder.testing.Task;
 import dev.larder.testing.TestCaches;
 import java.io.IOException;
@@ -28,12 +29,8 @@ import javax.cache.Caching;
 import javax.cache.configuration.FactoryBuilder.SingletonFactory;
 import javax.cache.configuration.MutableCacheEntryListenerConfiguration;
 import javax.cache.configuration.MutableConfiguration;
-import javax.cache.event.CacheEntryCreatedListener;
 import javax.cache.event.CacheEntryEvent;
 import javax.cache.event.CacheEntryEventFilter;
-import javax.cache.event.CacheEntryExpiredListener;
-import javax.cache.event.CacheEntryRemovedListener;
-import javax.cache.event.CacheEntryUpdatedListener;
 import javax.cache.expiry.ExpiryPolicy;
 import javax.cache.integration.CacheLoader;
 import javax.cache.integration.CacheWriter;
@@ -306,12 +303,7 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    private static final class Listener
-            implements CacheEntryCreatedListener<RowKey, Row>,
-                    CacheEntryUpdatedListener<RowKey, Row>,
-                    CacheEntryRemovedListener<RowKey, Row>,
-                    CacheEntryExpiredListener<RowKey, Row>,
-                    CacheEntryEventFilter<RowKey, Row> {
+    private static final class Listener implements EveryEventListener<RowKey, Row>, CacheEntryEventFilter<RowKey, Row> {
         /** The events of checks, whose values are in the thousands. */
         final Set<String> heard = ConcurrentHashMap.newKeySet();
 
@@ -349,7 +341,7 @@ final class Rig implements AutoCloseable {
         }
 
         @Override
-        public void onCreated(Iterable<CacheEntryEvent<? extends RowKey, ? extends Row>> events) {
+        public void hear(Iterable<CacheEntryEvent<? extends RowKey, ? extends Row>> events) {
             for (var event : events) {
                 listener.called();
                 Row value = event.getValue();
@@ -362,21 +354,6 @@ final class Rig implements AutoCloseable {
         private synchronized void note(String event) {
             heard.add(event);
             notifyAll();
-        }
-
-        @Override
-        public void onUpdated(Iterable<CacheEntryEvent<? extends RowKey, ? extends Row>> events) {
-            onCreated(events);
-        }
-
-        @Override
-        public void onRemoved(Iterable<CacheEntryEvent<? extends RowKey, ? extends Row>> events) {
-            onCreated(events);
-        }
-
-        @Override
-        public void onExpired(Iterable<CacheEntryEvent<? extends RowKey, ? extends Row>> events) {
-            onCreated(events);
         }
     }
 }

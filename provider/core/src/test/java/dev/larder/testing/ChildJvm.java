@@ -8,21 +8,27 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Runs a main class in a JVM of its own, for tests of the heap, of threads and of exit. */
 public final class ChildJvm {
     private ChildJvm() {}
 
-    /** Returns what the program printed, and fails unless it ended by itself with status zero. */
-    public static String run(Class<?> main, List<String> options, String... arguments)
-            throws IOException, InterruptedException {
+    /** For a JVM of this one's JDK and class path that the caller starts and ends itself. */
+    public static ProcessBuilder builder(Class<?> main, List<String> options, Object... arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(options);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
-        command.addAll(List.of(arguments));
+        Stream.of(arguments).map(Object::toString).forEach(command::add);
+        return new ProcessBuilder(command);
+    }
+
+    /** Returns what the program printed, and fails unless it ended by itself with status zero. */
+    public static String run(Class<?> main, List<String> options, String... arguments)
+            throws IOException, InterruptedException {
         Path log = Files.createTempFile("larder-child", ".log");
-        Process child = new ProcessBuilder(command)
+        Process child = builder(main, options, (Object[]) arguments)
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();

@@ -2,6 +2,7 @@ package dev.larder.testing;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
@@ -10,14 +11,20 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Collects what Larder logs during a test, and keeps it off the console. Declare it with {@code @RegisterExtension}. */
+/**
+ * Collects what is logged during a test, by Larder or a library, and keeps Larder's part off the console. Declare it
+ * with {@code @RegisterExtension}.
+ */
 public final class LogRecorder implements BeforeEachCallback, AfterEachCallback {
     private final Logger logger = Logger.getLogger("dev.larder");
+    private final Logger root = Logger.getLogger("");
     private final List<String> entries = new CopyOnWriteArrayList<>();
+    private volatile Consumer<LogRecord> reaction = record -> {};
     private final Handler handler = new Handler() {
         @Override
         public void publish(LogRecord record) {
             entries.add(new SimpleFormatter().format(record));
+            reaction.accept(record);
         }
 
         @Override
@@ -27,14 +34,22 @@ public final class LogRecorder implements BeforeEachCallback, AfterEachCallback 
         public void close() {}
     };
 
+    /** Runs the reaction after recording each entry, on the thread that logs it. */
+    public LogRecorder onRecord(Consumer<LogRecord> reaction) {
+        this.reaction = reaction;
+        return this;
+    }
+
     @Override
     public void beforeEach(ExtensionContext context) {
         logger.addHandler(handler);
         logger.setUseParentHandlers(false);
+        root.addHandler(handler);
     }
 
     @Override
     public void afterEach(ExtensionContext context) {
+        root.removeHandler(handler);
         logger.setUseParentHandlers(true);
         logger.removeHandler(handler);
     }

@@ -22,6 +22,7 @@ public final class MapSource<K, V> implements CacheLoader<K, V>, CacheWriter<K, 
     private final Map<K, V> data = new ConcurrentHashMap<>();
     private final Queue<String> calls = new ConcurrentLinkedQueue<>();
     private final Queue<K> loadedKeys = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger writes = new AtomicInteger();
     private final AtomicInteger closes = new AtomicInteger();
     private volatile Consumer<K> afterRead = key -> {};
     private volatile Consumer<K> beforeChange = key -> {};
@@ -70,7 +71,13 @@ public final class MapSource<K, V> implements CacheLoader<K, V>, CacheWriter<K, 
         return new ArrayList<>(loadedKeys);
     }
 
+    /** How many entries were written so far, by write or writeAll. */
+    public int writes() {
+        return writes.get();
+    }
+
     public void forgetCalls() {
+        writes.set(0);
         calls.clear();
         loadedKeys.clear();
     }
@@ -132,6 +139,7 @@ public final class MapSource<K, V> implements CacheLoader<K, V>, CacheWriter<K, 
 
     private void store(Cache.Entry<? extends K, ? extends V> entry) {
         beforeChange.accept(entry.getKey());
+        writes.incrementAndGet();
         data.put(entry.getKey(), entry.getValue());
     }
 

@@ -1,28 +1,24 @@
 package dev.larder.testing;
 
+import dev.larder.MissedEventsListener;
 import java.io.Closeable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import javax.cache.Cache;
 import javax.cache.configuration.CacheEntryListenerConfiguration;
 import javax.cache.configuration.MutableCacheEntryListenerConfiguration;
-import javax.cache.event.CacheEntryCreatedListener;
 import javax.cache.event.CacheEntryEvent;
-import javax.cache.event.CacheEntryExpiredListener;
-import javax.cache.event.CacheEntryRemovedListener;
-import javax.cache.event.CacheEntryUpdatedListener;
 import javax.cache.event.EventType;
 
 /** Records every kind of event, in the order of arrival. */
-public final class RecordingListener<K, V>
-        implements CacheEntryCreatedListener<K, V>,
-                CacheEntryUpdatedListener<K, V>,
-                CacheEntryRemovedListener<K, V>,
-                CacheEntryExpiredListener<K, V>,
-                Closeable {
+public final class RecordingListener<K, V> implements EveryEventListener<K, V>, MissedEventsListener<K, V>, Closeable {
+    /** What {@link #listenTo} writes down for a gap in the events. */
+    public static final String MISSED = "MISSED";
 
     /** An event; the old value is null where the event has none. */
     public record Event<K, V>(EventType type, K key, V value, V oldValue) {
@@ -46,6 +42,19 @@ public final class RecordingListener<K, V>
     private final Queue<Event<K, V>> events = new ConcurrentLinkedQueue<>();
     private final AtomicInteger closes = new AtomicInteger();
     private volatile Consumer<Event<K, V>> reaction = event -> {};
+    private volatile Runnable gapReaction = () -> {};
+
+    /** Registers a synchronous listener, and gives the live list of what it hears, such as {@code UPDATED a=2 from 1}. */
+    public static <K, V> List<String> listenTo(Cache<K, V> cache) {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        RecordingListener<K, V> listener = new RecordingListener<K, V>().onEvent(event -> {
+            String from = event.type() == EventType.UPDATED ? " from " + event.oldValue() : "";
+            heard.add(event.type() + " " + event.key() + "=" + event.value() + from);
+        });
+        listener.gapReaction = () -> heard.add(MISSED);
+        cache.registerCacheEntryListener(listener.synchronous());
+        return heard;
+    }
 
     /** Runs the reaction after recording each event, on the thread that delivers it. */
     public RecordingListener<K, V> onEvent(Consumer<Event<K, V>> reaction) {
@@ -83,31 +92,17 @@ public final class RecordingListener<K, V>
     }
 
     @Override
-    public void onCreated(Iterable<CacheEntryEvent<? extends K, ? extends V>> batch) {
-        record(batch);
-    }
-
-    @Override
-    public void onUpdated(Iterable<CacheEntryEvent<? extends K, ? extends V>> batch) {
-        record(batch);
-    }
-
-    @Override
-    public void onRemoved(Iterable<CacheEntryEvent<? extends K, ? extends V>> batch) {
-        record(batch);
-    }
-
-    @Override
-    public void onExpired(Iterable<CacheEntryEvent<? extends K, ? extends V>> batch) {
-        record(batch);
-    }
-
-    @Override
     public void close() {
         closes.incrementAndGet();
     }
 
-    private void record(Iterable<CacheEntryEvent<? extends K, ? extends V>> batch) {
+    @Override
+    public void onMissedEvents() {
+        gapReaction.run();
+    }
+
+    @Override
+    public void hear(Iterable<CacheEntryEvent<? extends K, ? extends V>> batch) {
         for (CacheEntryEvent<? extends K, ? extends V> each : batch) {
             V oldValue = each.isOldValueAvailable() ? each.getOldValue() : null;
             Event<K, V> event = new Event<>(each.getEventType(), each.getKey(), each.getValue(), oldValue);

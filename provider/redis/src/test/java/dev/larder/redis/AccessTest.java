@@ -1,6 +1,5 @@
 package dev.larder.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -12,18 +11,14 @@ import dev.larder.RedisSettings;
 import dev.larder.RequestOptions;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Recorder;
-import java.io.ByteArrayOutputStream;
+import dev.larder.testing.LogRecorder;
+import dev.larder.testing.RecordingListener;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.logging.Handler;
-import java.util.logging.Logger;
-import java.util.logging.SimpleFormatter;
-import java.util.logging.StreamHandler;
 import javax.cache.CacheException;
 import javax.management.JMException;
 import javax.management.MBeanAttributeInfo;
@@ -31,6 +26,7 @@ import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -44,6 +40,9 @@ class AccessTest extends OnOwnServer {
             + " +set +del +exists +scan +pexpire +pexpireat +pexpiretime +rpush +lindex +zadd +zrem +zscore +zrange"
             + " +zrandmember +xadd +xrange +xtrim +memory|usage";
 
+    @RegisterExtension
+    final LogRecorder log = new LogRecorder();
+
     private String uri(String credentials) {
         return redis.uri().replace("//", "//" + credentials + "@");
     }
@@ -52,17 +51,12 @@ class AccessTest extends OnOwnServer {
         redis.call((Object[]) ("ACL SETUSER " + USER + " on >" + PASSWORD + " " + rules).split(" "));
     }
 
-    private static void assertRefusedDiscreetly(ThrowingCallable call, String advice) {
-        ByteArrayOutputStream log = new ByteArrayOutputStream();
-        Handler recorder = new StreamHandler(log, new SimpleFormatter());
-        Logger.getLogger("").addHandler(recorder);
+    private void assertRefusedDiscreetly(ThrowingCallable call, String advice) {
         Throwable failure = catchThrowable(call);
-        Logger.getLogger("").removeHandler(recorder);
-        recorder.flush();
         assertThat(failure).isInstanceOf(CacheException.class).hasMessageContaining(advice);
         StringWriter trace = new StringWriter();
         failure.printStackTrace(new PrintWriter(trace));
-        assertThat(trace + log.toString(UTF_8)).doesNotContain(USER, PASSWORD, "private-key");
+        assertThat(trace + log.entries().toString()).doesNotContain(USER, PASSWORD, "private-key");
     }
 
     @Test
@@ -73,7 +67,7 @@ class AccessTest extends OnOwnServer {
                                 .withTimeout(Nodes.PATIENT)
                                 .withLocalCache(LocalCacheSettings.defaults()))
                         .setExpiry(Expiry.sliding(HOUR)));
-        List<String> heard = Recorder.listenTo(cache);
+        List<String> heard = RecordingListener.listenTo(cache);
         Counters.increment(cache, "a");
         cache.get("a");
         cache.put("brief", 1, Duration.ofMillis(1));

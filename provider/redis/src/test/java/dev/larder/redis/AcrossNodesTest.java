@@ -17,10 +17,10 @@ import dev.larder.redis.connection.ScriptCalls;
 import dev.larder.redis.partition.Scripts;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Recorder;
 import dev.larder.redis.testing.Relay;
-import dev.larder.redis.testing.Source;
 import dev.larder.redis.testing.Threads;
+import dev.larder.testing.MapSource;
+import dev.larder.testing.RecordingListener;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -50,18 +50,19 @@ class AcrossNodesTest extends OnOwnServer {
 
     @Test
     void cacheAndSourceAgreeAfterRacingWrites() {
-        Source<Integer, Integer> source = new Source<>();
-        List<Cache<Integer, Integer>> caches =
-                List.of(nodes.open(source.behind(configuration())), nodes.open(source.behind(configuration())));
+        MapSource<Integer, Integer> source = new MapSource<>();
+        List<Cache<Integer, Integer>> caches = List.of(
+                nodes.open(source.readAndWriteThrough(configuration())),
+                nodes.open(source.readAndWriteThrough(configuration())));
         for (int round = 0; round < 20; round++) {
             Threads.together(4, thread -> {
                 Cache<Integer, Integer> cache = caches.get(thread % 2);
                 cache.putAll(Map.of(1, thread, 2, thread, 3, thread));
                 cache.put(thread, -thread);
             });
-            assertThat(caches.get(0).getAll(Set.of(0, 1, 2, 3))).isEqualTo(source.rows);
+            assertThat(caches.get(0).getAll(Set.of(0, 1, 2, 3))).isEqualTo(source.data());
         }
-        assertThat(source.loads).hasValue(0);
+        assertThat(source.loadedKeys()).isEmpty();
     }
 
     @Test
@@ -122,18 +123,18 @@ class AcrossNodesTest extends OnOwnServer {
     @ParameterizedTest
     @ValueSource(strings = {"put", "remove", "clear", "flush"})
     void loadThatAnotherNodeOvertookIsNotStored(String change) {
-        Source<String, Integer> source = new Source<>();
-        Cache<String, Integer> loading = nodes.open(source.behind(configuration()));
+        MapSource<String, Integer> source = new MapSource<>();
+        Cache<String, Integer> loading = nodes.open(source.readAndWriteThrough(configuration()));
         Cache<String, Integer> other = node();
-        source.rows.put("a", 1);
-        source.afterLoad = () -> {
+        source.data().put("a", 1);
+        source.onLoad(loaded -> {
             switch (change) {
                 case "put" -> other.put("a", 2);
                 case "remove" -> other.remove("a");
                 case "clear" -> other.clear();
                 default -> redis.call("FLUSHALL");
             }
-        };
+        });
 
         loading.get("a");
         assertThat(other.get("a")).isEqualTo(change.equals("put") ? 2 : null);
@@ -160,11 +161,11 @@ class AcrossNodesTest extends OnOwnServer {
 
     @Test
     void sessionReadsItsWriteThroughANodeThatHasAnOldCopy() {
-        Source<String, Integer> source = new Source<>();
+        MapSource<String, Integer> source = new MapSource<>();
         LocalCacheSettings deaf = new LocalCacheSettings(10, HOUR, false, HOUR);
-        LarderCache<String, Integer> writer = nodes.open(source.behind(configuration()));
-        LarderCache<String, Integer> reader = nodes.open(
-                source.behind(Nodes.eternal(Nodes.settings(redis.uri()).withLocalCache(deaf))));
+        LarderCache<String, Integer> writer = nodes.open(source.readAndWriteThrough(configuration()));
+        LarderCache<String, Integer> reader = nodes.open(source.readAndWriteThrough(
+                Nodes.eternal(Nodes.settings(redis.uri()).withLocalCache(deaf))));
         writer.put("a", 1);
         reader.get("a");
         Session session = Session.start();
@@ -190,7 +191,7 @@ class AcrossNodesTest extends OnOwnServer {
     @Test
     void closeLeavesTheDataAndDestroyRemovesEveryKey() {
         LarderCache<String, Integer> first = node();
-        Recorder.listenTo(first);
+        RecordingListener.listenTo(first);
         first.put("a", 1, HOUR);
         first.lock("absent", HOUR, Duration.ZERO);
         first.close();
@@ -274,7 +275,7 @@ class AcrossNodesTest extends OnOwnServer {
     @Test
     void closedCachesLeaveNoThreadAndOpenOnesOnlyDaemons() {
         Cache<String, Integer> cache = nodeWithLocalCache();
-        Recorder.listenTo(cache);
+        RecordingListener.listenTo(cache);
         Counters.increment(cache, "a");
         assertThat(ownThreads()).isNotEmpty().allMatch(Thread::isDaemon);
 

@@ -7,9 +7,9 @@ import dev.larder.Expiry;
 import dev.larder.launcher.RedisProcess;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Recorder;
-import dev.larder.redis.testing.Source;
 import dev.larder.redis.testing.Threads;
+import dev.larder.testing.MapSource;
+import dev.larder.testing.RecordingListener;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,14 +40,14 @@ class BookkeepingTest extends OnOwnServer {
 
     @Test
     void loadsThatFindNothingOrFailLeaveNothing() {
-        Source<Integer, Integer> source = new Source<>();
-        Cache<Integer, Integer> cache = nodes.open(source.behind(configuration()));
+        MapSource<Integer, Integer> source = new MapSource<>();
+        Cache<Integer, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
         cache.getAll(keys(1000));
         cache.get(-1);
         cache.invoke(-2, (entry, arguments) -> entry.getValue());
-        source.afterLoad = () -> {
+        source.onLoad(loaded -> {
             throw new IllegalStateException();
-        };
+        });
         assertThatThrownBy(() -> cache.get(-3)).isInstanceOf(CacheLoaderException.class);
 
         Eventually.passes(() -> assertThat(redis.keys("*")).containsExactly(named("state")));
@@ -73,7 +73,7 @@ class BookkeepingTest extends OnOwnServer {
         Cache<Integer, byte[]> other = nodes.open("other", configuration());
         other.putAll(keys(500).stream().collect(Collectors.toMap(key -> key, key -> new byte[10_000])));
         Cache<String, byte[]> cache = node();
-        Recorder.listenTo(cache);
+        RecordingListener.listenTo(cache);
 
         IntStream.range(0, 200).forEach(i -> cache.put("a", new byte[50_000]));
 
@@ -84,7 +84,7 @@ class BookkeepingTest extends OnOwnServer {
 
     @Test
     void oneLongValueDoesNotPushOutOtherEvents() {
-        Recorder.listenTo(node());
+        RecordingListener.listenTo(node());
         Cache<Integer, Object> cache = node();
         cache.putAll(keys(2000).stream().collect(Collectors.toMap(key -> key, key -> key)));
         cache.put(-1, new byte[1 << 20]);
@@ -94,15 +94,15 @@ class BookkeepingTest extends OnOwnServer {
 
     @Test
     void holdsOfABulkWriteAreRenewedManyToAScript() {
-        Source<Integer, Integer> source = new Source<>();
-        Cache<Integer, Integer> cache = nodes.open(
-                source.behind(Nodes.eternal(Nodes.settings(redis.uri()).withTimeout(Duration.ofSeconds(6)))));
-        source.beforeWrite = () -> {
-            source.beforeWrite = () -> {};
+        MapSource<Integer, Integer> source = new MapSource<>();
+        Cache<Integer, Integer> cache = nodes.open(source.readAndWriteThrough(
+                Nodes.eternal(Nodes.settings(redis.uri()).withTimeout(Duration.ofSeconds(6)))));
+        source.onChange(changed -> {
+            source.onChange(later -> {});
             Object firstEnd = redis.call("ZSCORE", named("deadlines"), "i0");
             redis.call("CONFIG", "RESETSTAT");
             Eventually.until(() -> !firstEnd.equals(redis.call("ZSCORE", named("deadlines"), "i0")));
-        };
+        });
 
         cache.putAll(keys(2000).stream().collect(Collectors.toMap(key -> key, key -> key)));
 
@@ -112,7 +112,7 @@ class BookkeepingTest extends OnOwnServer {
     @Test
     void idleCacheSendsAlmostNothing() {
         Cache<String, Integer> cache = nodeWithLocalCache();
-        Recorder.listenTo(cache);
+        RecordingListener.listenTo(cache);
         cache.put("a", 1);
 
         Eventually.passes(() -> {
@@ -125,8 +125,8 @@ class BookkeepingTest extends OnOwnServer {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void callsThatChangeNothingDoNotWriteTheValue(boolean sliding) {
-        Cache<String, byte[]> cache = nodes.open(new Source<String, byte[]>()
-                .behind(configuration())
+        Cache<String, byte[]> cache = nodes.open(new MapSource<String, byte[]>()
+                .readAndWriteThrough(configuration())
                 .setExpiry(sliding ? Expiry.sliding(HOUR) : Expiry.never()));
         byte[] value = new byte[100_000];
         cache.put("a", value);
@@ -192,7 +192,7 @@ class BookkeepingTest extends OnOwnServer {
     void everyKeyOfAClosedCacheHasAnExpiry() {
         Cache<String, Integer> cache =
                 nodes.open(this.<String, Integer>configuration().setExpiry(Expiry.sliding(HOUR)));
-        Recorder.listenTo(cache);
+        RecordingListener.listenTo(cache);
         cache.put("a", 1);
         cache.get("a");
         cache.close();

@@ -9,8 +9,8 @@ import dev.larder.LarderCache;
 import dev.larder.LockLostException;
 import dev.larder.redis.partition.Partitions;
 import dev.larder.redis.testing.Eventually;
-import dev.larder.redis.testing.Source;
 import dev.larder.redis.testing.Threads;
+import dev.larder.testing.MapSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,7 +27,7 @@ import javax.cache.integration.CompletionListenerFuture;
 import org.junit.jupiter.api.Test;
 
 class BulkCallsTest extends OnOwnServer {
-    private final Source<Integer, Integer> source = new Source<>();
+    private final MapSource<Integer, Integer> source = new MapSource<>();
 
     private static Map<Integer, Integer> entries(int count, int value) {
         return IntStream.range(0, count).boxed().collect(Collectors.toMap(key -> key, key -> value));
@@ -107,7 +107,7 @@ class BulkCallsTest extends OnOwnServer {
 
     @Test
     void bulkWritesThroughAWriterShareTheirScripts() {
-        Cache<Integer, Integer> cache = nodes.open(source.behind(configuration()));
+        Cache<Integer, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
         redis.call("CONFIG", "RESETSTAT");
 
         cache.putAll(entries(1000, 1));
@@ -115,48 +115,48 @@ class BulkCallsTest extends OnOwnServer {
 
         // The bound leaves room for the sweeps that run meanwhile.
         assertThat(redis.calls("evalsha")).isLessThan(500);
-        assertThat(node().getAll(entries(1000, 1).keySet())).hasSize(500).isEqualTo(source.rows);
+        assertThat(node().getAll(entries(1000, 1).keySet())).hasSize(500).isEqualTo(source.data());
     }
 
     @Test
     void bulkLoadsShareTheirScripts() throws Exception {
-        source.rows.putAll(entries(1000, 1));
-        Cache<Integer, Integer> cache = nodes.open(source.behind(configuration()));
+        source.data().putAll(entries(1000, 1));
+        Cache<Integer, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
         redis.call("CONFIG", "RESETSTAT");
 
         assertThat(cache.getAll(entries(500, 1).keySet())).hasSize(500);
         CompletionListenerFuture loaded = new CompletionListenerFuture();
-        cache.loadAll(source.rows.keySet(), false, loaded);
+        cache.loadAll(source.data().keySet(), false, loaded);
         loaded.get();
 
         assertThat(redis.calls("evalsha")).isLessThan(500);
-        assertThat(source.loads).hasValue(1000);
-        assertThat(node().getAll(source.rows.keySet())).isEqualTo(source.rows);
+        assertThat(source.loadedKeys()).hasSize(1000);
+        assertThat(node().getAll(source.data().keySet())).isEqualTo(source.data());
     }
 
     @Test
     void bulkLoadThatMeetsAHeldKeyHoldsUpNoOtherAndOverwritesNothing() {
-        source.rows.putAll(entries(100, 7));
-        Cache<Integer, Integer> loading = nodes.open(source.behind(configuration()));
+        source.data().putAll(entries(100, 7));
+        Cache<Integer, Integer> loading = nodes.open(source.readAndWriteThrough(configuration()));
         Cache<Integer, Integer> other = node();
         List<CompletableFuture<Void>> read = new ArrayList<>();
 
         Counters.increment(other, 1, () -> {
-            read.add(Threads.start(() -> loading.getAll(source.rows.keySet())));
+            read.add(Threads.start(() -> loading.getAll(source.data().keySet())));
             Eventually.until(() -> other.containsKey(0));
             other.put(0, 2);
             other.put(99, 2);
         });
 
         read.get(0).join();
-        Map<Integer, Integer> expected = new HashMap<>(source.rows);
+        Map<Integer, Integer> expected = new HashMap<>(source.data());
         expected.putAll(Map.of(0, 2, 1, 1, 99, 2));
-        assertThat(other.getAll(source.rows.keySet())).isEqualTo(expected);
+        assertThat(other.getAll(source.data().keySet())).isEqualTo(expected);
     }
 
     @Test
     void bulkWriteThatMeetsAHeldKeyFreesTheLaterOnesWhileItWaits() {
-        Cache<Integer, Integer> bulk = nodes.open(source.behind(configuration()));
+        Cache<Integer, Integer> bulk = nodes.open(source.readAndWriteThrough(configuration()));
         Cache<Integer, Integer> other = node();
         List<CompletableFuture<Void>> write = new ArrayList<>();
 
@@ -166,25 +166,25 @@ class BulkCallsTest extends OnOwnServer {
             Eventually.until(() -> redis.call("EXISTS", named(":i0")).equals(1L));
             Eventually.until(() -> redis.call("ZCARD", named("deadlines")).equals(2L));
             other.put(99, 1);
-            assertThat(source.writes).hasValue(0);
+            assertThat(source.writes()).isZero();
         });
 
         write.get(0).join();
-        assertThat(other.getAll(source.rows.keySet())).isEqualTo(entries(100, 7));
+        assertThat(other.getAll(source.data().keySet())).isEqualTo(entries(100, 7));
     }
 
     @Test
     void bulkWriteThatLostSomeHoldsDropsThoseEntriesAndStoresTheRest() {
         int count = 70 * Partitions.BATCH;
-        Cache<Integer, Integer> cache = nodes.open(source.behind(configuration()));
+        Cache<Integer, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
         Cache<Integer, Integer> other = node();
         other.putAll(entries(count, 1));
         Object unheld = redis.call("GET", named(":i0"));
-        source.beforeWrite = () -> {
-            if (source.writes.get() == count - 1) {
+        source.onChange(changed -> {
+            if (source.writes() == count - 1) {
                 redis.call("MSET", named(":i0"), unheld, named(":i1"), unheld);
             }
-        };
+        });
         Map<Integer, Integer> written = entries(count, 2);
 
         assertThatThrownBy(() -> cache.putAll(written)).hasMessageContaining("the entry was dropped");

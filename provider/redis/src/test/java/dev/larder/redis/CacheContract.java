@@ -17,9 +17,9 @@ import dev.larder.RequestOptions;
 import dev.larder.Session;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Recorder;
-import dev.larder.redis.testing.Source;
 import dev.larder.redis.testing.Threads;
+import dev.larder.testing.MapSource;
+import dev.larder.testing.RecordingListener;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,8 +66,8 @@ abstract class CacheContract {
         return open(Expiry.never());
     }
 
-    private <K, V> LarderCache<K, V> open(Source<K, V> source) {
-        return nodes.open(source.behind(configuration(Expiry.never())));
+    private <K, V> LarderCache<K, V> open(MapSource<K, V> source) {
+        return nodes.open(source.readAndWriteThrough(configuration(Expiry.never())));
     }
 
     @Test
@@ -166,45 +166,45 @@ abstract class CacheContract {
 
     @Test
     void processorMayReadItsOwnKeyThroughTheCache() {
-        Source<String, Integer> source = new Source<>();
+        MapSource<String, Integer> source = new MapSource<>();
         Cache<String, Integer> cache = open(source);
-        source.rows.put("a", 1);
+        source.data().put("a", 1);
         assertThat(cache.<Integer>invoke("a", (entry, arguments) -> cache.get("a")))
                 .isEqualTo(1);
     }
 
     @Test
     void readsAndWritesGoThroughToTheSource() {
-        Source<String, Integer> source = new Source<>();
+        MapSource<String, Integer> source = new MapSource<>();
         Cache<String, Integer> cache = open(source);
-        source.rows.putAll(Map.of("a", 1, "b", 2, "c", 3));
+        source.data().putAll(Map.of("a", 1, "b", 2, "c", 3));
 
         assertThat(cache.get("a")).isEqualTo(1);
-        assertThat(cache.getAll(Set.of("a", "b", "c"))).isEqualTo(source.rows);
-        assertThat(cache.getAll(Set.of("a", "b", "c"))).isEqualTo(source.rows);
-        assertThat(source.loads).hasValue(3);
+        assertThat(cache.getAll(Set.of("a", "b", "c"))).isEqualTo(source.data());
+        assertThat(cache.getAll(Set.of("a", "b", "c"))).isEqualTo(source.data());
+        assertThat(source.loadedKeys()).hasSize(3);
 
         cache.putAll(Map.of("a", 4, "d", 5));
         cache.removeAll(Set.of("b", "c"));
-        assertThat(source.rows).isEqualTo(Map.of("a", 4, "d", 5));
-        assertThat(cache.getAll(Set.of("a", "b", "c", "d"))).isEqualTo(source.rows);
+        assertThat(source.data()).isEqualTo(Map.of("a", 4, "d", 5));
+        assertThat(cache.getAll(Set.of("a", "b", "c", "d"))).isEqualTo(source.data());
     }
 
     @Test
     void failedWriterLeavesTheOldValue() {
-        Source<String, Integer> source = new Source<>();
+        MapSource<String, Integer> source = new MapSource<>();
         Cache<String, Integer> cache = open(source);
         cache.put("a", 1);
-        source.beforeWrite = () -> {
+        source.onChange(changed -> {
             throw new IllegalStateException();
-        };
+        });
         assertThatThrownBy(() -> cache.put("a", 2)).isInstanceOf(CacheWriterException.class);
         assertThat(cache.get("a")).isEqualTo(1);
     }
 
     @Test
     void keyThatTheSourceLacksIsNoEntry() {
-        LarderCache<String, Integer> cache = open(new Source<>());
+        LarderCache<String, Integer> cache = open(new MapSource<>());
         assertThat(cache.get("absent")).isNull();
         assertThat(cache.containsKey("absent")).isFalse();
         assertThat(cache.iterator()).isExhausted();
@@ -391,7 +391,7 @@ abstract class CacheContract {
     @Test
     void listenerHearsEachChangeAndExpiryOnce() {
         LarderCache<String, Integer> cache = open();
-        List<String> heard = Recorder.listenTo(cache);
+        List<String> heard = RecordingListener.listenTo(cache);
         cache.put("a", 1);
         cache.put("a", 2);
         cache.remove("a");
@@ -407,50 +407,50 @@ abstract class CacheContract {
 
     @Test
     void boundedReadRefreshesWhatIsTooOld() {
-        Source<String, Integer> source = new Source<>();
+        MapSource<String, Integer> source = new MapSource<>();
         LarderCache<String, Integer> cache = open(source);
         cache.put("a", 1);
-        source.rows.put("a", 2);
+        source.data().put("a", 2);
         assertThat(cache.get("a", HOUR)).isEqualTo(1);
         Eventually.afterAtLeast(SHORT);
 
         assertThat(cache.get("a", SHORT)).isEqualTo(2);
         assertThat(cache.get("a")).isEqualTo(2);
-        assertThat(source.loads).hasValue(1);
+        assertThat(source.loadedKeys()).hasSize(1);
     }
 
     @Test
     void ageOfALoadCountsFromItsStart() {
-        Source<String, Integer> source = new Source<>();
+        MapSource<String, Integer> source = new MapSource<>();
         LarderCache<String, Integer> cache = open(source);
-        source.rows.put("a", 1);
-        source.afterLoad = () -> Eventually.afterAtLeast(SHORT);
+        source.data().put("a", 1);
+        source.onLoad(loaded -> Eventually.afterAtLeast(SHORT));
         cache.get("a");
         assertThat(cache.getEntry("a").age()).isBetween(SHORT, Duration.ofMinutes(1));
     }
 
     @Test
     void bypassLeavesTheCacheAloneOnReadsAndDropsItsCopyOnWrites() {
-        Source<String, Integer> source = new Source<>();
+        MapSource<String, Integer> source = new MapSource<>();
         LarderCache<String, Integer> cache = open(source);
         CacheView<String, Integer> bypass = cache.with(RequestOptions.defaults().withBypass(true));
         cache.put("a", 1);
-        source.rows.put("a", 2);
+        source.data().put("a", 2);
 
         assertThat(bypass.get("a")).isEqualTo(2);
         assertThat(cache.get("a")).isEqualTo(1);
         bypass.put("a", 3);
         assertThat(cache.containsKey("a")).isFalse();
-        assertThat(source.rows).containsEntry("a", 3);
+        assertThat(source.data()).containsEntry("a", 3);
     }
 
     @Test
     void sessionTrustsOnlyWhatCameAfterItBegan() {
-        Source<String, Integer> source = new Source<>();
+        MapSource<String, Integer> source = new MapSource<>();
         LarderCache<String, Integer> cache = open(source);
         cache.put("a", 1);
         cache.get("a");
-        source.rows.put("a", 2);
+        source.data().put("a", 2);
         CacheView<String, Integer> session =
                 cache.with(RequestOptions.defaults().withSession(Session.start()));
 
@@ -458,13 +458,13 @@ abstract class CacheContract {
         assertThat(session.get("a")).isEqualTo(2);
         session.put("b", 3);
         assertThat(session.get("b")).isEqualTo(3);
-        assertThat(source.loads).hasValue(1);
+        assertThat(source.loadedKeys()).hasSize(1);
     }
 
     @Test
     void pagesAreCachedUnseenAndGoWithRemoveAll() {
         LarderCache<String, Integer> cache = open();
-        List<String> heard = Recorder.listenTo(cache);
+        List<String> heard = RecordingListener.listenTo(cache);
         AtomicInteger fetches = new AtomicInteger();
         QuerySource<String> source = (query, continuation) -> {
             fetches.incrementAndGet();

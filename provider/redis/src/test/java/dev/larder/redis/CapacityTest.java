@@ -9,7 +9,7 @@ import dev.larder.Expiry;
 import dev.larder.LarderCache;
 import dev.larder.LarderConfiguration;
 import dev.larder.redis.testing.Eventually;
-import dev.larder.redis.testing.Source;
+import dev.larder.testing.MapSource;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -71,16 +71,16 @@ class CapacityTest extends OnOwnServer {
 
     @Test
     void fullServerRefusesWritesBeforeTheWriterAndGoesOnServing() {
-        Source<String, Integer> source = new Source<>();
-        Cache<String, Integer> cache = nodes.open(source.behind(configuration()));
+        MapSource<String, Integer> source = new MapSource<>();
+        Cache<String, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
         cache.put("a", 1);
-        source.rows.put("loaded", 2);
+        source.data().put("loaded", 2);
         fillUp();
 
         assertThatThrownBy(() -> cache.put("b", 1)).isInstanceOf(CacheFullException.class);
         assertThatThrownBy(() -> cache.putAll(Map.of("b", 1, "c", 1))).isInstanceOf(CacheFullException.class);
         assertThatThrownBy(() -> node().putAll(Map.of("b", 1, "c", 1))).isInstanceOf(CacheFullException.class);
-        assertThat(source.writes).hasValue(1);
+        assertThat(source.writes()).isEqualTo(1);
         assertThat(cache.get("loaded")).isEqualTo(2);
         assertThat(cache.containsKey("loaded")).isFalse();
         assertThat(cache.getAndRemove("a")).isEqualTo(1);
@@ -88,22 +88,22 @@ class CapacityTest extends OnOwnServer {
 
     @Test
     void writeThatPassedItsWriterIsStoredThoughTheServerFilledUp() {
-        Source<String, Integer> source = new Source<>();
-        Cache<String, Integer> cache = nodes.open(source.behind(configuration()));
+        MapSource<String, Integer> source = new MapSource<>();
+        Cache<String, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
         cache.put("a", 1);
-        source.beforeWrite = this::fillUp;
+        source.onChange(changed -> fillUp());
         cache.put("a", 2);
         assertThat(cache.get("a")).isEqualTo(2);
     }
 
     @Test
     void bulkLoadIsReturnedThoughTheServerFilledUpDuringIt() {
-        Source<String, Integer> source = new Source<>();
-        Cache<String, Integer> cache = nodes.open(source.behind(configuration()));
-        source.rows.putAll(Map.of("a", 1, "b", 2));
-        source.afterLoad = this::fillUp;
+        MapSource<String, Integer> source = new MapSource<>();
+        Cache<String, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
+        source.data().putAll(Map.of("a", 1, "b", 2));
+        source.onLoad(loaded -> fillUp());
 
-        assertThat(cache.getAll(Set.of("a", "b"))).isEqualTo(source.rows);
+        assertThat(cache.getAll(Set.of("a", "b"))).isEqualTo(source.data());
         assertThat(cache.iterator()).isExhausted();
     }
 

@@ -8,8 +8,8 @@ import dev.larder.redis.testing.Cluster;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.NeedsRedis;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Recorder;
 import dev.larder.redis.testing.Threads;
+import dev.larder.testing.RecordingListener;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -48,7 +48,7 @@ class ClusterTest {
         String deadSeedFirst = cluster.uri().replace("//", "//" + RedisProcess.HOST + ":" + stoppedServersPort() + ",");
         Cache<Integer, Integer> reader = nodes.open("spread", Nodes.eternal(Nodes.withLocalCache(cluster.uri())));
         Cache<Integer, Integer> writer = nodes.open("spread", Nodes.eternal(Nodes.settings(deadSeedFirst)));
-        List<String> heard = Recorder.listenTo(reader);
+        List<String> heard = RecordingListener.listenTo(reader);
 
         assertCopiesFollow(reader, writer, 1);
         Eventually.passes(() -> assertThat(cluster.members)

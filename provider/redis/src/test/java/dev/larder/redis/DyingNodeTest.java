@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.larder.RedisSettings;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Source;
 import dev.larder.redis.testing.Threads;
+import dev.larder.testing.ChildJvm;
+import dev.larder.testing.MapSource;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -40,8 +40,8 @@ class DyingNodeTest extends OnOwnServer {
                 stuck.countDown();
                 new CompletableFuture<Void>().join();
             };
-            Source<String, String> source = new Source<>();
-            source.afterLoad = hang;
+            MapSource<String, String> source = new MapSource<>();
+            source.onLoad(loaded -> hang.run());
             CacheWriter<String, String> writer = new CacheWriter<>() {
                 @Override
                 public void write(Cache.Entry<? extends String, ? extends String> entry) {
@@ -65,7 +65,9 @@ class DyingNodeTest extends OnOwnServer {
             };
             RedisSettings settings = RedisSettings.of(arguments[0]).withTimeout(Duration.ofSeconds(5));
             Cache<String, String> cache = new Nodes()
-                    .open(arguments[1], source.behind(Nodes.eternal(settings)).setCacheWriterFactory(() -> writer));
+                    .open(
+                            arguments[1],
+                            source.readAndWriteThrough(Nodes.eternal(settings)).setCacheWriterFactory(() -> writer));
             Eventually.recovers(() -> cache.containsKey("put"));
             List.<Runnable>of(
                             () -> cache.put("put", "new"),
@@ -93,28 +95,21 @@ class DyingNodeTest extends OnOwnServer {
     void noOldValueOutlivesAWriterAndAnotherNodeTakesOverTheLoad() throws IOException {
         Cache<String, String> plain = node();
         Cache<String, String> withCopies = nodeWithLocalCache();
-        Source<String, String> source = new Source<>();
-        Cache<String, String> loading = nodes.open(source.behind(configuration()));
+        MapSource<String, String> source = new MapSource<>();
+        Cache<String, String> loading = nodes.open(source.readAndWriteThrough(configuration()));
         WRITTEN.forEach(key -> plain.put(key, LONG_VALUE));
         plain.put("looked at", LONG_VALUE);
-        source.rows.putAll(Map.of("loading", "row", "created", "row from before the writer"));
+        source.data().putAll(Map.of("loading", "row", "created", "row from before the writer"));
         List<CompletableFuture<Void>> reads = new ArrayList<>();
 
-        Process node = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Node.class.getName(),
-                        redis.uri(),
-                        nodes.cacheName())
+        Process node = ChildJvm.builder(Node.class, List.of("-XX:TieredStopAtLevel=1"), redis.uri(), nodes.cacheName())
                 .redirectErrorStream(true)
                 .start();
         try (BufferedReader output = node.inputReader()) {
             assertThat(output.lines().anyMatch(READY::equals)).isTrue();
             assertThat(withCopies.getAll(Set.copyOf(WRITTEN))).hasSameSizeAs(WRITTEN);
             reads.add(Threads.start(() -> loading.get("created")));
-            Eventually.until(() -> source.loads.get() == 1);
+            Eventually.until(() -> source.loadedKeys().size() == 1);
             reads.add(Threads.start(() -> assertThat(loading.get("loading")).isEqualTo("row")));
         } finally {
             node.destroyForcibly().onExit().join();

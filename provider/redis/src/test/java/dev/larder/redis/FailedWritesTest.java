@@ -8,8 +8,8 @@ import dev.larder.Expiry;
 import dev.larder.LarderCache;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Recorder;
-import dev.larder.redis.testing.Source;
+import dev.larder.testing.MapSource;
+import dev.larder.testing.RecordingListener;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +61,7 @@ class FailedWritesTest extends OnOwnServer {
         Cache<String, Integer> cache = node();
         Cache<String, Integer> other = node();
         cache.putAll(OLD);
-        List<String> heard = Recorder.listenTo(other);
+        List<String> heard = RecordingListener.listenTo(other);
 
         whileWritesAreRefused(() -> assertUnavailable(() -> cache.put("a", 2)));
 
@@ -126,10 +126,10 @@ class FailedWritesTest extends OnOwnServer {
 
     @Test
     void processorWhoseWriterRanLeavesNoOldValue() {
-        Source<String, Integer> source = new Source<>();
-        Cache<String, Integer> cache = nodes.open(source.behind(configuration()));
+        MapSource<String, Integer> source = new MapSource<>();
+        Cache<String, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
         cache.put("a", 1);
-        source.beforeWrite = () -> redis.call("CONFIG", "SET", "min-replicas-to-write", 1);
+        source.onChange(changed -> redis.call("CONFIG", "SET", "min-replicas-to-write", 1));
 
         assertThatThrownBy(() -> Counters.increment(cache, "a")).isInstanceOf(CacheException.class);
         redis.call("CONFIG", "SET", "min-replicas-to-write", 0);
@@ -167,12 +167,12 @@ class FailedWritesTest extends OnOwnServer {
 
     @Test
     void bulkWriteWithAListenerThatLosesOneHoldLeavesNoOldValue() {
-        Source<String, Integer> source = new Source<>();
-        Cache<String, Integer> cache = nodes.open(source.behind(configuration()));
+        MapSource<String, Integer> source = new MapSource<>();
+        Cache<String, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
         cache.putAll(Map.of("a", 1, "b", 1, "c", 1));
-        Recorder.listenTo(cache);
+        RecordingListener.listenTo(cache);
         Object unheld = redis.call("GET", named(":sb"));
-        source.beforeWrite = () -> redis.call("SET", named(":sb"), unheld);
+        source.onChange(changed -> redis.call("SET", named(":sb"), unheld));
 
         assertThatThrownBy(() -> cache.putAll(Map.of("a", 2, "b", 2, "c", 2))).hasMessageContaining("lost its hold");
         assertThat(node().getAll(Set.of("a", "b", "c"))).isEqualTo(Map.of("a", 2, "c", 2));

@@ -8,10 +8,10 @@ import dev.larder.LarderCache;
 import dev.larder.LockLostException;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Recorder;
 import dev.larder.redis.testing.Relay;
-import dev.larder.redis.testing.Source;
 import dev.larder.redis.testing.Threads;
+import dev.larder.testing.MapSource;
+import dev.larder.testing.RecordingListener;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.time.Duration;
@@ -96,7 +96,7 @@ class FaultTest extends OnOwnServer {
     void writeWhoseReplyIsLostIsAppliedOnceAndThenDropped() throws IOException {
         try (Relay relay = new Relay(redis)) {
             Cache<String, String> cache = nodes.open(Nodes.withLocalCache(relay.uri()));
-            List<String> heard = Recorder.listenTo(node());
+            List<String> heard = RecordingListener.listenTo(node());
             cache.put("a", "first");
             awaitLocalCopy(redis, cache, "a");
 
@@ -117,11 +117,11 @@ class FaultTest extends OnOwnServer {
         try (Relay relay = new Relay(redis)) {
             Cache<String, Integer> cache = nodes.open(Nodes.settings(relay.uri()));
             cache.put("n", 987_654_320);
-            List<String> heard = Recorder.listenTo(cache);
+            List<String> heard = RecordingListener.listenTo(cache);
 
             relay.cutAfter("987654321");
             assertThatThrownBy(() -> Counters.increment(cache, "n")).isInstanceOf(CacheException.class);
-            Eventually.passes(() -> assertThat(heard).containsExactly(Recorder.MISSED));
+            Eventually.passes(() -> assertThat(heard).containsExactly(RecordingListener.MISSED));
             assertThat(Counters.increment(cache, "n")).isEqualTo(987_654_322);
         }
     }
@@ -147,12 +147,12 @@ class FaultTest extends OnOwnServer {
 
     @Test
     void writeThroughThatLostItsHoldLeavesNoEntryThatDiffersFromTheSource() {
-        Source<String, Integer> source = new Source<>();
-        Cache<String, Integer> cache = nodes.open(source.behind(configuration()));
+        MapSource<String, Integer> source = new MapSource<>();
+        Cache<String, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
         cache.put("a", 1);
         Object unheld = redis.call("GET", named(":sa"));
         // As after a failover to a replica that never heard of the hold.
-        source.beforeWrite = () -> redis.call("SET", named(":sa"), unheld);
+        source.onChange(changed -> redis.call("SET", named(":sa"), unheld));
 
         assertThatThrownBy(() -> cache.put("a", 2)).hasMessageContaining("the entry was dropped");
         assertThat(cache.get("a")).isEqualTo(2);
@@ -160,14 +160,14 @@ class FaultTest extends OnOwnServer {
 
     @Test
     void entryThatDiffersFromTheSourceIsDroppedAlsoIfAnotherNodeHoldsItsKey() {
-        Source<String, Integer> source = new Source<>();
-        Cache<String, Integer> cache = nodes.open(source.behind(configuration()));
+        MapSource<String, Integer> source = new MapSource<>();
+        Cache<String, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
         Cache<String, Integer> other = node();
         cache.put("a", 1);
         Object unheld = redis.call("GET", named(":sa"));
         CompletableFuture<Void> holding = new CompletableFuture<>();
         List<CompletableFuture<Void>> look = new ArrayList<>();
-        source.beforeWrite = () -> {
+        source.onChange(changed -> {
             redis.call("SET", named(":sa"), unheld);
             look.add(Threads.start(() -> other.invoke("a", (entry, arguments) -> {
                 long scripts = redis.calls("evalsha");
@@ -177,7 +177,7 @@ class FaultTest extends OnOwnServer {
                 return null;
             })));
             holding.join();
-        };
+        });
 
         assertThatThrownBy(() -> cache.put("a", 2)).hasMessageContaining("the entry was dropped");
 
@@ -206,11 +206,11 @@ class FaultTest extends OnOwnServer {
     void cacheThatIsCreatedWhileItsServerIsDownConnectsLater() {
         redis.kill();
         Cache<String, Integer> cache = nodeWithLocalCache();
-        List<String> heard = Recorder.listenTo(cache);
+        List<String> heard = RecordingListener.listenTo(cache);
         assertFailsInTime(() -> cache.put("a", 1));
 
         redis.restart();
-        Eventually.passes(() -> assertThat(heard).contains(Recorder.MISSED));
+        Eventually.passes(() -> assertThat(heard).contains(RecordingListener.MISSED));
         Eventually.recovers(() -> assertThat(cache.get("a")).isNull());
         assertCopiesFollowWrites(cache);
         Eventually.passes(() -> assertThat(heard).contains("UPDATED a=3 from 2"));

@@ -7,7 +7,7 @@ import dev.larder.LarderCache;
 import dev.larder.RedisSettings;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Source;
+import dev.larder.testing.MapSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** What an application sees of an outage at its start and of a token that it renews. */
 class LateConnectingTest extends OnOwnServer {
-    private final Source<String, String> source = new Source<>();
+    private final MapSource<String, String> source = new MapSource<>();
     private final List<String> postponed = new ArrayList<>();
 
     private String readAndWrite(Cache<String, String> orders, String id) {
@@ -33,10 +33,10 @@ class LateConnectingTest extends OnOwnServer {
 
     @Test
     void cacheThatStartsInAnOutageReadsItsSourceAndIsSharedOnceTheServerIsUp() {
-        source.rows.put("a", "open");
+        source.data().put("a", "open");
         redis.kill();
         LarderCache<String, String> orders =
-                nodes.open(source.behind(Nodes.eternal(Nodes.withLocalCache(redis.uri()))));
+                nodes.open(source.readAndWriteThrough(Nodes.eternal(Nodes.withLocalCache(redis.uri()))));
 
         assertThat(readAndWrite(orders, "a")).isEqualTo("open");
         assertThat(postponed).containsExactly("a");

@@ -4,9 +4,10 @@ import dev.larder.LarderCache;
 import dev.larder.RedisSettings;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
+import dev.larder.testing.ChildJvm;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 
 /** A node that takes a lock, stops inside a processor, and waits there to be killed. */
 final class OtherJvm {
@@ -25,15 +26,7 @@ final class OtherJvm {
     }
 
     static Process start(String uri, String cacheName) throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        return new ProcessBuilder(
-                        java,
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        OtherJvm.class.getName(),
-                        uri,
-                        cacheName)
+        return ChildJvm.builder(OtherJvm.class, List.of("-XX:TieredStopAtLevel=1"), uri, cacheName)
                 .redirectErrorStream(true)
                 .start();
     }

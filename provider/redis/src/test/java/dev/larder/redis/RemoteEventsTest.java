@@ -6,8 +6,8 @@ import dev.larder.LarderCache;
 import dev.larder.LocalCacheSettings;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Recorder;
 import dev.larder.redis.testing.Threads;
+import dev.larder.testing.RecordingListener;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class RemoteEventsTest extends OnOwnServer {
     @Test
     void listenerHearsAnotherNodesChangesButNotItsClear() {
-        List<String> heard = Recorder.listenTo(node());
+        List<String> heard = RecordingListener.listenTo(node());
         Cache<Object, Integer> other = node();
         other.put(List.of("a"), 1);
         other.put(List.of("a"), 2);
@@ -39,7 +39,8 @@ class RemoteEventsTest extends OnOwnServer {
     @Test
     void ownAndOthersChangesOfAKeyArriveInTheServersOrder() {
         List<Cache<String, Integer>> caches = List.of(node(), node());
-        List<List<String>> heard = caches.stream().map(Recorder::listenTo).toList();
+        List<List<String>> heard =
+                caches.stream().map(RecordingListener::listenTo).toList();
         Threads.together(
                 4, thread -> IntStream.range(0, 100).forEach(i -> Counters.increment(caches.get(thread % 2), "n")));
 
@@ -51,15 +52,15 @@ class RemoteEventsTest extends OnOwnServer {
 
     @Test
     void burstOfChangesArrivesWhole() {
-        List<String> heard = Recorder.listenTo(node());
+        List<String> heard = RecordingListener.listenTo(node());
         node().putAll(IntStream.range(0, 2000).boxed().collect(Collectors.toMap(i -> i, i -> i)));
         Eventually.passes(() -> assertThat(heard.size()).isEqualTo(2000));
-        assertThat(heard).doesNotHaveDuplicates().doesNotContain(Recorder.MISSED);
+        assertThat(heard).doesNotHaveDuplicates().doesNotContain(RecordingListener.MISSED);
     }
 
     @Test
     void everyNodeHearsAnExpiryOnceWithNoUseOfTheCache() {
-        List<List<String>> heard = List.of(Recorder.listenTo(node()), Recorder.listenTo(node()));
+        List<List<String>> heard = List.of(RecordingListener.listenTo(node()), RecordingListener.listenTo(node()));
         node().put("a", 1, Duration.ofMillis(100));
         heard.forEach(
                 events -> Eventually.passes(() -> assertThat(events).containsExactly("CREATED a=1", "EXPIRED a=1")));
@@ -68,7 +69,7 @@ class RemoteEventsTest extends OnOwnServer {
 
     @Test
     void expiryIsHeardThoughTheNodeThatSetItHasClosed() {
-        List<String> heard = Recorder.listenTo(node());
+        List<String> heard = RecordingListener.listenTo(node());
         LarderCache<String, Integer> other = node();
         other.put("a", 1);
         other.resetTimeout("a", Duration.ofMillis(200));
@@ -81,7 +82,7 @@ class RemoteEventsTest extends OnOwnServer {
         LarderCache<String, Integer> cache = node();
         cache.put("a", 1, HOUR);
         assertThat(redis.call("ZCARD", named("deadlines"))).isEqualTo(0L);
-        Recorder.listenTo(cache);
+        RecordingListener.listenTo(cache);
         Eventually.passes(
                 () -> assertThat(redis.call("ZCARD", named("deadlines"))).isEqualTo(1L));
     }
@@ -103,7 +104,7 @@ class RemoteEventsTest extends OnOwnServer {
 
     @Test
     void cutConnectionLosesNoEvent() {
-        List<String> heard = Recorder.listenTo(node());
+        List<String> heard = RecordingListener.listenTo(node());
         redis.call("CLIENT", "KILL", "TYPE", "normal");
         node().put("a", 1);
         Eventually.passes(() -> assertThat(heard).containsExactly("CREATED a=1"));
@@ -112,7 +113,7 @@ class RemoteEventsTest extends OnOwnServer {
     @Test
     void listenerIsToldOfEventsThatLeftTheStreamUnread() {
         Cache<String, Integer> listening = node();
-        List<String> heard = Recorder.listenTo(listening);
+        List<String> heard = RecordingListener.listenTo(listening);
         Cache<String, Integer> other = node();
         CompletableFuture<Void> busy = new CompletableFuture<>();
         CompletableFuture<Void> goOn = new CompletableFuture<>();
@@ -129,21 +130,22 @@ class RemoteEventsTest extends OnOwnServer {
         redis.call("XTRIM", named("events"), "MAXLEN", 0);
         other.put("b", 3);
         goOn.complete(null);
-        Eventually.passes(() -> assertThat(heard).containsExactly("CREATED a=1", Recorder.MISSED, "CREATED b=3"));
+        Eventually.passes(
+                () -> assertThat(heard).containsExactly("CREATED a=1", RecordingListener.MISSED, "CREATED b=3"));
     }
 
     @Test
     void listenerIsToldOfAFlushAndHearsOnAfterIt() {
-        List<String> heard = Recorder.listenTo(node());
+        List<String> heard = RecordingListener.listenTo(node());
         redis.call("FLUSHALL");
-        Eventually.passes(() -> assertThat(heard).containsExactly(Recorder.MISSED));
+        Eventually.passes(() -> assertThat(heard).containsExactly(RecordingListener.MISSED));
         node().put("a", 1);
-        Eventually.passes(() -> assertThat(heard).containsExactly(Recorder.MISSED, "CREATED a=1"));
+        Eventually.passes(() -> assertThat(heard).containsExactly(RecordingListener.MISSED, "CREATED a=1"));
     }
 
     @Test
     void gapsInQuickSuccessionAreToldTogether() {
-        List<String> heard = Recorder.listenTo(node());
+        List<String> heard = RecordingListener.listenTo(node());
         long start = System.nanoTime();
         for (int gap = 0; gap < 10; gap++) {
             redis.call("FLUSHALL");
@@ -153,7 +155,7 @@ class RemoteEventsTest extends OnOwnServer {
         assertThat(heard.size())
                 .isLessThanOrEqualTo(
                         (int) Duration.ofNanos(System.nanoTime() - start).toSeconds() + 1);
-        Eventually.passes(() -> assertThat(heard).hasSizeGreaterThan(1).containsOnly(Recorder.MISSED));
+        Eventually.passes(() -> assertThat(heard).hasSizeGreaterThan(1).containsOnly(RecordingListener.MISSED));
     }
 
     @Test

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.larder.redis.testing.Eventually;
-import dev.larder.redis.testing.Recorder;
-import dev.larder.redis.testing.Source;
 import dev.larder.redis.testing.Threads;
+import dev.larder.testing.MapSource;
+import dev.larder.testing.RecordingListener;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -105,11 +105,11 @@ class RollingDeployTest extends OnOwnServer {
 
     @Test
     void releasedNodesWriteOutdatesALoadAndReachesListeners() {
-        Source<String, Integer> source = new Source<>();
-        Cache<String, Integer> cache = nodes.open(source.behind(configuration()));
-        List<String> heard = Recorder.listenTo(cache);
-        source.rows.put("a", 1);
-        source.afterLoad = () -> releasedPut("a", "i2", 0);
+        MapSource<String, Integer> source = new MapSource<>();
+        Cache<String, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
+        List<String> heard = RecordingListener.listenTo(cache);
+        source.data().put("a", 1);
+        source.onLoad(loaded -> releasedPut("a", "i2", 0));
 
         cache.get("a");
 

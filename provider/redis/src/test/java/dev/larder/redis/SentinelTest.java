@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.larder.launcher.RedisProcess;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Recorder;
+import dev.larder.testing.RecordingListener;
 import java.time.Duration;
 import java.util.List;
 import javax.cache.Cache;
@@ -25,7 +25,7 @@ class SentinelTest extends OnOwnServer {
                 String uri = "redis-sentinel://" + RedisProcess.HOST + ":" + sentinel.port() + "#main";
                 Cache<String, Integer> reader = nodes.open(Nodes.withLocalCache(uri));
                 Cache<String, Integer> writer = nodes.open(Nodes.settings(uri));
-                List<String> heard = Recorder.listenTo(reader);
+                List<String> heard = RecordingListener.listenTo(reader);
                 Counters.increment(writer, "n");
                 awaitLocalCopy(redis, reader, "n");
                 Eventually.until(() -> replica.keys(named(":sn")).size() == 1);

@@ -8,7 +8,7 @@ import dev.larder.redis.testing.Cluster;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.NeedsRedis;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Recorder;
+import dev.larder.testing.RecordingListener;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -87,8 +87,8 @@ class ShardsTest {
         Cache<Integer, Integer> writer = node();
         writer.putAll(IntStream.range(0, 200).boxed().collect(Collectors.toMap(key -> key, key -> 0)));
         // A timeout that the test would not outlast, so that no event can have waited for it.
-        List<String> heard =
-                Recorder.listenTo(nodes.open(Nodes.settings(cluster.uri()).withTimeout(Duration.ofHours(1))));
+        List<String> heard = RecordingListener.listenTo(
+                nodes.open(Nodes.settings(cluster.uri()).withTimeout(Duration.ofHours(1))));
         int key = keyOn(cluster.members.get(0));
         RedisProcess frozen = cluster.members.get(2);
         writer.put(keyOn(frozen), 1);

@@ -13,8 +13,8 @@ import dev.larder.Query;
 import dev.larder.RequestOptions;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Recorder;
-import dev.larder.redis.testing.Source;
+import dev.larder.testing.MapSource;
+import dev.larder.testing.RecordingListener;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SourceFeaturesTest extends OnOwnServer {
     private static final Duration SHORT = Duration.ofMillis(150);
 
-    private final Source<String, Integer> source = new Source<>();
+    private final MapSource<String, Integer> source = new MapSource<>();
     private final AtomicInteger fetches = new AtomicInteger();
 
     @Parameter
@@ -50,13 +50,13 @@ class SourceFeaturesTest extends OnOwnServer {
     }
 
     private LarderConfiguration<String, Integer> loading() {
-        return source.behind(plain());
+        return source.readAndWriteThrough(plain());
     }
 
     private void failLoads() {
-        source.afterLoad = () -> {
+        source.onLoad(loaded -> {
             throw new IllegalStateException();
-        };
+        });
     }
 
     @Test
@@ -64,13 +64,13 @@ class SourceFeaturesTest extends OnOwnServer {
         LarderCache<String, Integer> one = nodes.open(loading().setRefreshAfter(SHORT));
         LarderCache<String, Integer> other = nodes.open(loading().setRefreshAfter(SHORT));
         one.put("a", 1);
-        source.rows.put("a", 2);
+        source.data().put("a", 2);
         CompletableFuture<Void> goOn = new CompletableFuture<>();
-        source.afterLoad = goOn::join;
+        source.onLoad(loaded -> goOn.join());
         Eventually.afterAtLeast(SHORT);
 
         assertThat(one.get("a")).isEqualTo(1);
-        Eventually.until(() -> source.loads.get() == 1);
+        Eventually.until(() -> source.loadedKeys().size() == 1);
         assertThat(other.get("a")).isEqualTo(1);
         goOn.complete(null);
 
@@ -83,7 +83,7 @@ class SourceFeaturesTest extends OnOwnServer {
         LarderCache<String, Integer> cache = nodes.open(loading().setRefreshAfter(SHORT));
         Cache<String, Integer> other = node();
         cache.put("a", 1);
-        source.afterLoad = () -> other.put("a", 3);
+        source.onLoad(loaded -> other.put("a", 3));
         Eventually.afterAtLeast(SHORT);
 
         cache.get("a");
@@ -98,8 +98,8 @@ class SourceFeaturesTest extends OnOwnServer {
         failLoads();
         Eventually.until(() -> cache.get("a") == 1 && cache.metrics().refreshFailures() > 0);
 
-        source.rows.clear();
-        source.afterLoad = () -> {};
+        source.data().clear();
+        source.onLoad(later -> {});
         Eventually.passes(() -> assertThat(cache.get("a")).isNull());
         assertThat(node().containsKey("a")).isFalse();
     }
@@ -122,15 +122,15 @@ class SourceFeaturesTest extends OnOwnServer {
     void notFoundMarkServesEveryNodeUnseenUntilAWrite() {
         LarderCache<String, Integer> one = nodes.open(loading().setNotFoundTimeout(HOUR));
         LarderCache<String, Integer> other = nodes.open(loading().setNotFoundTimeout(HOUR));
-        List<String> heard = Recorder.listenTo(other);
+        List<String> heard = RecordingListener.listenTo(other);
 
         assertThat(one.get("a")).isNull();
         assertThat(other.getAll(Set.of("a"))).isEmpty();
-        assertThat(source.loads).hasValue(1);
+        assertThat(source.loadedKeys()).hasSize(1);
         assertThat(other.iterator()).isExhausted();
 
         other.remove("a");
-        source.rows.put("a", 1);
+        source.data().put("a", 1);
         assertThat(one.get("a")).isEqualTo(1);
         Eventually.passes(() -> assertThat(heard).containsExactly("CREATED a=1"));
     }
@@ -139,11 +139,11 @@ class SourceFeaturesTest extends OnOwnServer {
     void writeOnAnotherNodeOutdatesAMarkOnItsWay() {
         LarderCache<String, Integer> one = nodes.open(loading().setNotFoundTimeout(HOUR));
         LarderCache<String, Integer> other = nodes.open(loading().setNotFoundTimeout(HOUR));
-        source.afterLoad = () -> {
-            source.afterLoad = () -> {};
-            source.rows.put("a", 1);
+        source.onLoad(loaded -> {
+            source.onLoad(later -> {});
+            source.data().put("a", 1);
             other.replace("a", 1);
-        };
+        });
 
         assertThat(one.get("a")).isNull();
         assertThat(one.get("a")).isEqualTo(1);
@@ -153,7 +153,7 @@ class SourceFeaturesTest extends OnOwnServer {
     void entryTimeoutAppliesToWritesAndLoads() {
         LarderCache<String, Integer> cache =
                 nodes.open(loading().setEntryTimeout((key, hours) -> hours == 0 ? null : HOUR.multipliedBy(hours)));
-        source.rows.put("loaded", 3);
+        source.data().put("loaded", 3);
         cache.putAll(Map.of("put", 2, "by policy", 0));
         cache.get("loaded");
 
@@ -182,7 +182,7 @@ class SourceFeaturesTest extends OnOwnServer {
     @Test
     void asynchronousCallsReturnWhileTheServerIsSilent() {
         AsyncCache<String, Integer> cache = nodes.open(loading()).async();
-        source.rows.put("loaded", 1);
+        source.data().put("loaded", 1);
         CompletableFuture<Integer> loaded;
         CompletableFuture<Integer> computed;
         CompletableFuture<Void> put;
@@ -271,7 +271,7 @@ class SourceFeaturesTest extends OnOwnServer {
     @Test
     void cleanUpDeliversWhatHasExpired() {
         LarderCache<String, Integer> cache = nodes.open(plain());
-        List<String> heard = Recorder.listenTo(cache);
+        List<String> heard = RecordingListener.listenTo(cache);
         cache.put("a", 1, Duration.ofMillis(1));
         Eventually.afterAtLeast(Duration.ofMillis(1));
 
@@ -295,12 +295,12 @@ class SourceFeaturesTest extends OnOwnServer {
         redis.call("SAVE");
         redis.kill();
 
-        source.rows.put("a", 2);
+        source.data().put("a", 2);
         assertThatThrownBy(() -> cache.remove("a")).isInstanceOf(CacheUnavailableException.class);
         assertThatThrownBy(() -> cache.invalidateQueries("x")).isInstanceOf(CacheUnavailableException.class);
         assertThatThrownBy(() -> cache.containsKey("b")).isInstanceOf(CacheUnavailableException.class);
         assertThat(cache.get("a")).isEqualTo(2);
-        assertThat(cache.getAll(Set.of("a", "b"))).isEqualTo(source.rows);
+        assertThat(cache.getAll(Set.of("a", "b"))).isEqualTo(source.data());
         assertThat(cache.get("c", key -> 3)).isEqualTo(3);
         assertThat(page(cache, "a", "x")).isEqualTo(2);
         assertThat(cache.metrics().fallbackLoads()).isGreaterThanOrEqualTo(4);

@@ -9,8 +9,8 @@ import dev.larder.Codec;
 import dev.larder.LarderCache;
 import dev.larder.redis.testing.Eventually;
 import dev.larder.redis.testing.Nodes;
-import dev.larder.redis.testing.Recorder;
-import dev.larder.redis.testing.Source;
+import dev.larder.testing.MapSource;
+import dev.larder.testing.RecordingListener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -56,8 +56,8 @@ class StoredFormatTest extends OnOwnServer {
 
     @Test
     void refusedClassFailsBeforeTheWriterAsAValueAndAsAKey() {
-        Source<Object, Object> source = new Source<>();
-        Cache<Object, Object> cache = nodes.open(source.behind(configuration()));
+        MapSource<Object, Object> source = new MapSource<>();
+        Cache<Object, Object> cache = nodes.open(source.readAndWriteThrough(configuration()));
 
         for (ThrowingCallable call : List.<ThrowingCallable>of(
                 () -> cache.put("a", new Stranger()),
@@ -67,7 +67,7 @@ class StoredFormatTest extends OnOwnServer {
                     .isInstanceOf(CacheException.class)
                     .hasMessageContainingAll(nodes.cacheName(), "redis.allowed-packages");
         }
-        assertThat(source.writes).hasValue(0);
+        assertThat(source.writes()).isZero();
     }
 
     private static final class Basket extends ArrayList<String> {
@@ -90,7 +90,7 @@ class StoredFormatTest extends OnOwnServer {
             }
         };
         Cache<Word, Word> cache = nodes.open(Nodes.withLocalCache(redis.uri()).withCodec(() -> codec));
-        List<String> heard = Recorder.listenTo(cache);
+        List<String> heard = RecordingListener.listenTo(cache);
         nodes.open(Nodes.settings(redis.uri()).withCodec(() -> codec)).put(new Word("k"), new Word("v"));
 
         IntStream.range(0, 4)

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.larder.LarderConfiguration;
 import dev.larder.internal.config.model.DiskModule;
+import dev.larder.testing.LogRecorder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,17 +16,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
-import java.util.logging.Handler;
-import java.util.logging.LogRecord;
-import java.util.logging.Logger;
 import javax.cache.expiry.ExpiryPolicy;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A folder that is on a class path of its own, and the warnings that reading from it logs. */
 abstract class Workspace {
-    private static final Logger LOG = Logger.getLogger("dev.larder");
 
     @TempDir
     Path folder;
@@ -36,33 +34,22 @@ abstract class Workspace {
 
     private final List<String> systemProperties = new ArrayList<>();
     private final Thread testThread = Thread.currentThread();
-    private final Handler recorder = new Handler() {
-        @Override
-        public void publish(LogRecord entry) {
-            if (Thread.currentThread().equals(testThread)) {
-                warnings.add(entry.getMessage());
-            }
+
+    @RegisterExtension
+    final LogRecorder log = new LogRecorder().onRecord(entry -> {
+        if (Thread.currentThread().equals(testThread)) {
+            warnings.add(entry.getMessage());
         }
-
-        @Override
-        public void flush() {}
-
-        @Override
-        public void close() {}
-    };
+    });
 
     @BeforeEach
     void open() throws IOException {
         loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, Workspace.class.getClassLoader());
-        LOG.addHandler(recorder);
-        LOG.setUseParentHandlers(false);
     }
 
     @AfterEach
     void close() throws IOException {
         systemProperties.forEach(System::clearProperty);
-        LOG.setUseParentHandlers(true);
-        LOG.removeHandler(recorder);
         loader.close();
     }
 

@@ -10,11 +10,11 @@ import dev.larder.RedisSettings;
 import dev.larder.RedisSettings.Credentials;
 import dev.larder.launcher.RedisProcess;
 import dev.larder.redis.testing.Eventually;
-import dev.larder.redis.testing.LogLines;
 import dev.larder.redis.testing.NeedsRedis;
 import dev.larder.redis.testing.Nodes;
 import dev.larder.redis.testing.Relay;
 import dev.larder.redis.testing.Threads;
+import dev.larder.testing.LogRecorder;
 import io.lettuce.core.protocol.CommandType;
 import java.io.IOException;
 import java.time.Duration;
@@ -26,14 +26,15 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 @NeedsRedis
 class OutageTest {
     @AutoClose
     private final RedisProcess redis = RedisProcess.start();
 
-    @AutoClose
-    private final LogLines log = new LogLines();
+    @RegisterExtension
+    final LogRecorder log = new LogRecorder();
 
     private List<String> linesAboutTheServer() {
         return log.containing(":" + redis.port());

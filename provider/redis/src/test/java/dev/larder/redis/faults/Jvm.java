@@ -2,6 +2,7 @@ package dev.larder.redis.faults;
 
 import dev.larder.launcher.Signals;
 import dev.larder.redis.testing.Eventually;
+import dev.larder.testing.ChildJvm;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -27,13 +28,10 @@ final class Jvm implements AutoCloseable {
 
     /** Starts it without waiting. Each cache has its URI, and its rows in a file of its name. */
     Jvm(Path directory, Map<String, String> uris, long seed) throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        List<String> command =
-                new ArrayList<>(List.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx128m"));
-        command.addAll(List.of("-XX:-UsePerfData", "-cp", System.getProperty("java.class.path"), Jvm.class.getName()));
-        command.addAll(List.of(directory.toString(), Long.toString(seed)));
-        uris.forEach((cache, uri) -> command.addAll(List.of(cache, uri)));
-        process = new ProcessBuilder(command)
+        List<String> options = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx128m", "-XX:-UsePerfData");
+        List<Object> arguments = new ArrayList<>(List.of(directory, seed));
+        uris.forEach((cache, uri) -> arguments.addAll(List.of(cache, uri)));
+        process = ChildJvm.builder(Jvm.class, options, arguments.toArray())
                 .redirectError(ProcessBuilder.Redirect.appendTo(log(directory).toFile()))
                 .start();
         orders = new ObjectOutputStream(process.getOutputStream());

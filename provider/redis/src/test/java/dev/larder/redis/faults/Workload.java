@@ -10,6 +10,7 @@ import dev.larder.MissedEventsListener;
 import dev.larder.RedisSettings;
 import dev.larder.redis.testing.Nodes;
 import dev.larder.redis.testing.Threads;
+import dev.larder.testing.EveryEventListener;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,10 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import javax.cache.CacheException;
 import javax.cache.configuration.MutableCacheEntryListenerConfiguration;
-import javax.cache.event.CacheEntryCreatedListener;
 import javax.cache.event.CacheEntryEvent;
-import javax.cache.event.CacheEntryRemovedListener;
-import javax.cache.event.CacheEntryUpdatedListener;
 import javax.cache.event.EventType;
 
 /**
@@ -36,11 +34,7 @@ import javax.cache.event.EventType;
  * <p>Writes go to a few keys at a time, which all JVMs move through together. So they contend, and yet no later write
  * covers up a value that a fault has left stale.
  */
-final class Workload
-        implements CacheEntryCreatedListener<Integer, Long>,
-                CacheEntryUpdatedListener<Integer, Long>,
-                CacheEntryRemovedListener<Integer, Long>,
-                MissedEventsListener<Integer, Long> {
+final class Workload implements EveryEventListener<Integer, Long>, MissedEventsListener<Integer, Long> {
     static final Duration TIMEOUT = Duration.ofSeconds(1);
     static final String LONGEST_CALL = "longest call, ms";
     static final String UNEXPECTED = "unexpected exceptions";
@@ -184,28 +178,14 @@ final class Workload
         return missedEvents ? Map.of() : Map.copyOf(lastHeard);
     }
 
-    private void hear(Iterable<CacheEntryEvent<? extends Integer, ? extends Long>> events) {
+    @Override
+    public void hear(Iterable<CacheEntryEvent<? extends Integer, ? extends Long>> events) {
         for (CacheEntryEvent<? extends Integer, ? extends Long> event : events) {
             count(EVENTS);
             lastHeard.compute(
                     event.getKey(),
                     (key, before) -> event.getEventType() == EventType.REMOVED ? null : event.getValue());
         }
-    }
-
-    @Override
-    public void onCreated(Iterable<CacheEntryEvent<? extends Integer, ? extends Long>> events) {
-        hear(events);
-    }
-
-    @Override
-    public void onUpdated(Iterable<CacheEntryEvent<? extends Integer, ? extends Long>> events) {
-        hear(events);
-    }
-
-    @Override
-    public void onRemoved(Iterable<CacheEntryEvent<? extends Integer, ? extends Long>> events) {
-        hear(events);
     }
 
     @Override

@@ -1,9 +1,9 @@
 package dev.larder.redis.testing;
 
+import dev.larder.testing.Task;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import javax.cache.CacheException;
-import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ThrowingRunnable;
 
@@ -12,11 +12,7 @@ public final class Eventually {
     private Eventually() {}
 
     private static ConditionFactory patiently() {
-        return Awaitility.await()
-                .atMost(Duration.ofSeconds(40))
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(10))
-                .pollInSameThread();
+        return Task.eventually().atMost(Duration.ofSeconds(40)).pollInterval(Duration.ofMillis(10));
     }
 
     public static void until(Callable<Boolean> condition) {
