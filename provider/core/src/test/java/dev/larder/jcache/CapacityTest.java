@@ -323,6 +323,28 @@ class CapacityTest extends CacheTestBase {
     }
 
     @Test
+    void shrinkingThatIsUnderWayHeedsABoundThatWasRaisedMeanwhile() {
+        LarderCache<String, String> cache =
+                caches.create(strings().setMaxEntries(10).setTicker(() -> {
+                    if (Thread.currentThread().getName().equals("test-task")) {
+                        gate.pass();
+                    }
+                    return 0;
+                }));
+        Caches.range(10).forEach(key -> cache.put("k" + key, "v", Duration.ofHours(1)));
+        // It looks for expired entries before it evicts, and so stops at the clock.
+        Task<Void> shrinking = Task.run(() -> cache.setMaxEntries(1));
+        gate.awaitArrival();
+
+        cache.setMaxEntries(20);
+        Caches.range(10).forEach(key -> cache.put("k" + key, "v"));
+        gate.open();
+        shrinking.join();
+
+        assertThat(Caches.contents(cache)).hasSize(10);
+    }
+
+    @Test
     void racingWritersFillACacheWithoutEvictionExactly() {
         LarderCache<String, String> cache =
                 caches.create(source.writeThrough(strings()).setMaxEntries(500).setEvictionEnabled(false));

@@ -21,6 +21,9 @@ final class Capacity {
     private static final long BREATHER_NANOS = 10_000;
     private static final int STEPS_BETWEEN_BREATHERS = 8;
 
+    /** Every insertion into a full store is an excess for a moment, and that one is for its writer to evict. */
+    private static final int TICKS_OF_A_LASTING_EXCESS = 3;
+
     // A writer counts its entry before it reads these, and a change of them is followed by a look at the count.
     private long maxEntries;
     private long maxBytes;
@@ -39,6 +42,9 @@ final class Capacity {
     private final Expirer expirer;
     private final StoreObserver observer;
     private volatile boolean catchingUp;
+
+    /** How many ticks in a row have found an excess. Used by the timer alone. */
+    private int ticksOver;
 
     Capacity(String cacheName, Limits limits, Entries entries, Expirer expirer, StoreObserver observer) {
         this.entries = entries;
@@ -77,7 +83,7 @@ final class Capacity {
 
         @Override
         public boolean shedTo(long mostEntries) {
-            return shrinkTo(Math.min(mostEntries, maxEntries), null);
+            return shrinkTo(mostEntries, null);
         }
     }
 
@@ -95,8 +101,7 @@ final class Capacity {
     }
 
     void setMaxEntries(long most) {
-        maxEntries = most;
-        applyBounds();
+        applyBounds(() -> maxEntries = most);
     }
 
     void setMaxBytes(long most) {
@@ -104,13 +109,21 @@ final class Capacity {
             entries.weighAll();
             weighed = true;
         }
-        maxBytes = most;
-        largestWeight = Math.min(most, budgetLimit);
-        applyBounds();
+        applyBounds(() -> {
+            maxBytes = most;
+            largestWeight = Math.min(most, budgetLimit);
+        });
     }
 
-    private void applyBounds() {
+    /** The lock keeps an eviction that is under way from judging later writes by the bound that has been raised. */
+    private void applyBounds(Runnable change) {
         StackHeadroom.ensure();
+        evictionLock.lock();
+        try {
+            change.run();
+        } finally {
+            evictionLock.unlock();
+        }
         VarHandle.fullFence();
         resized(null);
     }
@@ -183,14 +196,14 @@ final class Capacity {
 
     private void keepWithinBounds(@Nullable Node written) {
         if (occupancy.exceeds(maxEntries, maxBytes)) {
-            shrinkTo(maxEntries, written);
+            shrinkTo(Limits.NONE, written);
         } else if (needsPreparing(true)) {
             policy.prepare();
         }
     }
 
     private boolean isOver(long mostEntries) {
-        return occupancy.entries() > mostEntries || occupancy.bytes() > maxBytes;
+        return occupancy.entries() > Math.min(mostEntries, maxEntries) || occupancy.bytes() > maxBytes;
     }
 
     private boolean needsPreparing(boolean urgently) {
@@ -204,9 +217,9 @@ final class Capacity {
                 || (account != null && account.hasLessRoomThanOneIn(parts));
     }
 
-    /** False if the store is still too large, and has nothing that may go. */
+    /** Shrinks to this many entries or to the bounds, whichever is less. False if too little may go. */
     private boolean shrinkTo(long mostEntries, @Nullable Node written) {
-        while (occupancy.exceeds(mostEntries, maxBytes)) {
+        while (occupancy.exceeds(Math.min(mostEntries, maxEntries), maxBytes)) {
             if (!(expirer.mayHaveDue() && expirer.expireDue(() -> isOver(mostEntries)))
                     && !(evicts && evictOne(mostEntries, written))) {
                 return false;
@@ -223,7 +236,7 @@ final class Capacity {
             // Deciding and uncounting under one lock keeps two writers from evicting for the same excess.
             evictionLock.lock();
             try {
-                if (!occupancy.exceeds(mostEntries, maxBytes)) {
+                if (!occupancy.exceeds(Math.min(mostEntries, maxEntries), maxBytes)) {
                     return true;
                 }
                 victim = policy.holdVictim(written);
@@ -252,11 +265,13 @@ final class Capacity {
      */
     void tick() {
         policy.tick(!hasLessRoomThanOneIn(4));
-        if (!catchingUp && (isOver(maxEntries) || needsPreparing(false))) {
+        ticksOver = isOver(Limits.NONE) ? Math.min(ticksOver + 1, TICKS_OF_A_LASTING_EXCESS) : 0;
+        boolean shrinks = ticksOver == TICKS_OF_A_LASTING_EXCESS;
+        if (!catchingUp && (shrinks || needsPreparing(false))) {
             catchingUp = true;
             try {
                 // Not on a computing thread, because an expiry may run listeners.
-                Background.execute(this::catchUp);
+                Background.execute(() -> catchUp(shrinks));
             } catch (Error refused) {
                 catchingUp = false;
                 throw refused;
@@ -264,9 +279,11 @@ final class Capacity {
         }
     }
 
-    private void catchUp() {
+    private void catchUp(boolean shrinks) {
         try {
-            keepWithinBounds(null);
+            if (shrinks) {
+                keepWithinBounds(null);
+            }
             for (int step = 1; needsPreparing(false) && policy.prepare(); step++) {
                 if (step % STEPS_BETWEEN_BREATHERS == 0) {
                     LockSupport.parkNanos(BREATHER_NANOS);
