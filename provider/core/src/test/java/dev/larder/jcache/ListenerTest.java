@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.larder.Expiry;
+import dev.larder.LarderCache;
 import dev.larder.testing.RecordingListener;
+import dev.larder.testing.Task;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -173,6 +175,17 @@ class ListenerTest extends CacheTestBase {
         advanceMillis(1000);
 
         eventually().until(() -> listener.events().contains(expired("next", "v")));
+    }
+
+    @Test
+    void cleanUpWaitsForAnExpiryThatTheBackgroundIsAnnouncing() {
+        listener.onEvent(event -> gate.pass());
+        advanceMillis(1000);
+        gate.awaitArrival();
+
+        Task<Void> cleaning = Task.run(cache.unwrap(LarderCache.class)::cleanUp).awaitBlocked();
+        gate.open();
+        cleaning.join();
     }
 
     @Test

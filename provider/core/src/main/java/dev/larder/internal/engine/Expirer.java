@@ -45,6 +45,9 @@ final class Expirer {
     private static final long MOST_UNREPORTED_BYTES = Runtime.getRuntime().maxMemory() / 64;
     private static final long CLOSE_PATIENCE_NANOS = 1_000_000_000;
 
+    /** It is limited because a sweeper's listener may be waiting for the caller. */
+    private static final long CLEAN_UP_PATIENCE_NANOS = 5_000_000_000L;
+
     private final Entries entries;
     private final DeadlineIndex deadlines;
     private final StoreObserver observer;
@@ -279,7 +282,7 @@ final class Expirer {
         try {
             sweeping.add(Thread.currentThread());
             if (!closed) {
-                expireAllDue();
+                sweepWhatIsDue();
             }
         } finally {
             sweeping.remove(Thread.currentThread());
@@ -287,8 +290,14 @@ final class Expirer {
         }
     }
 
-    /** Expires what is due and not held, and runs the listeners on this thread. */
+    /** Expires what is due and not held, and waits for the events of what the background has taken first. */
     void expireAllDue() {
+        sweepWhatIsDue();
+        awaitSweepers(CLEAN_UP_PATIENCE_NANOS);
+    }
+
+    /** Runs the listeners on this thread. */
+    private void sweepWhatIsDue() {
         StackHeadroom.ensure();
         long now = entries.clock.exact();
         for (Unreported next; !closed && (next = unreported.poll()) != null; progressed = true) {
@@ -302,8 +311,12 @@ final class Expirer {
     void close() {
         closed = true;
         unreported.clear();
+        awaitSweepers(CLOSE_PATIENCE_NANOS);
+    }
+
+    private void awaitSweepers(long patience) {
         if (!sweeping.isEmpty() && !sweeping.contains(Thread.currentThread())) {
-            Waits.awaitQuietly(this, sweeping::isEmpty, CLOSE_PATIENCE_NANOS);
+            Waits.awaitQuietly(this, sweeping::isEmpty, patience);
         }
     }
 }
