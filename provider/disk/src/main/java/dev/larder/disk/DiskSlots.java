@@ -51,6 +51,8 @@ abstract class DiskSlots extends Store {
         @Nullable
         Encoded value;
 
+        boolean loaded;
+
         Held(Object key, Slot inIndex) {
             this.key = key;
             this.inIndex = inIndex;
@@ -166,6 +168,7 @@ abstract class DiskSlots extends Store {
             if (handle.isStored()) {
                 held.written = handle;
                 held.value = write.value;
+                held.loaded = cause == Cause.LOAD;
             } else if (write.reported && cause != Cause.LOAD) {
                 // The value was too large, and took the old one with it.
                 records.settle();
@@ -225,7 +228,10 @@ abstract class DiskSlots extends Store {
         }
         heap.purge();
         if (held.written != null && held.value != null) {
-            heap.admit(held.key, held.written, held.value, held.value);
+            // A value that is only written must not push out those that are read.
+            if (held.loaded || !heap.isFull()) {
+                heap.admit(held.key, held.written, held.value, held.value);
+            }
             keys.written();
         }
     }

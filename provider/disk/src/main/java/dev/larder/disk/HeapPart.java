@@ -39,6 +39,9 @@ final class HeapPart implements StoreObserver {
     private int admissions;
     private int quietAdmissions;
 
+    /** Whether the latest value to leave was evicted. */
+    private boolean full;
+
     HeapPart(StoreContext context) {
         LarderConfiguration<?, ?> configuration = context.configuration();
         hasWeigher = configuration.getWeigher().isPresent();
@@ -93,6 +96,9 @@ final class HeapPart implements StoreObserver {
     @Override
     public void changed(Object key, @Nullable Object oldValue, @Nullable Object newValue, long oldWeight, Cause cause) {
         ((Handle) key).cached = newValue;
+        if (newValue == null) {
+            full = cause == Cause.EVICTION;
+        }
     }
 
     /** Notes that the handle's entry has changed. The next {@link #purge} frees the room. */

@@ -94,8 +94,7 @@ final class Housekeeping implements Background.Ticking {
             records.sync();
             syncedBytes = written;
             syncedAt = roundAt;
-        } else if (needsFlush()) {
-            records.flush();
+        } else if (needsFlush() && records.flush()) {
             flushedBytes = written;
         }
     }

@@ -30,6 +30,8 @@ class FormatTest extends DiskFixture {
     private static final Map<Object, Object> ENTRIES = Map.of(
             "text",
             "grüß",
+            "large",
+            "x".repeat(5000),
             1,
             2L,
             new UUID(3, 4),

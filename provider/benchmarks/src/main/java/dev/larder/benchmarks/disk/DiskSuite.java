@@ -12,6 +12,7 @@ import java.util.Map;
 public final class DiskSuite implements Suite {
     private static final double FILL_TARGET = 0.8;
     private static final double TARGET = 2;
+    private static final int EHCACHE_HEAP_MEGABYTES = 1024;
     private static final double HEAP_HIT_TARGET = 1.3;
     private static final double REOPEN_TARGET_NANOS = 5e9;
 
@@ -64,7 +65,9 @@ public final class DiskSuite implements Suite {
         }
         bench.report(
                 speed.note("One thread with uniform keys. Both caches are persistent and keep 1% in the heap.")
-                        .note("There are 800 MB of the larger values, and a heap of 256 MB.")
+                        .note("There are 800 MB of the larger values, and Larder has a heap of 256 MB.")
+                        .note("Ehcache has " + EHCACHE_HEAP_MEGABYTES
+                                + " MB throughout, since it can run out of the same heap as Larder.")
                         .note(
                                 "There are a million of the smallest, and a heap of 512 MB, since a key takes more heap than that."));
         bench.report(reopening.note("Until the first hit, in a JVM that has used the cache before."));
@@ -74,7 +77,9 @@ public final class DiskSuite implements Suite {
         if (!bench.options().choosesContender(contender)) {
             return Map.of();
         }
-        List<String> options = new ArrayList<>(List.of(Bench.heap(load.heapMegabytes)));
+        // Ehcache queues its writes in the heap, without a limit.
+        int heap = contender.equals(ThroughputProbe.EHCACHE) ? EHCACHE_HEAP_MEGABYTES : load.heapMegabytes;
+        List<String> options = new ArrayList<>(List.of(Bench.heap(heap)));
         options.add("-Dlarder.memory-budget=" + load.heapMegabytes * 2 / 3 + "MiB");
         return bench.probe(ThroughputProbe.class, options, contender, "" + load.valueBytes, "" + entries);
     }

@@ -2,6 +2,7 @@ package dev.larder.disk.files;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An encoded value, which fills the array from an offset on.
@@ -10,8 +11,6 @@ import java.util.Arrays;
  */
 @SuppressWarnings("ArrayRecordComponent") // Compared by hasValueOf alone.
 public record Body(byte[] bytes, int from, long heapWeight) {
-    private static final int FIXED_BYTES = 2 * Long.BYTES;
-
     public int length() {
         return bytes.length - from;
     }
@@ -20,19 +19,26 @@ public record Body(byte[] bytes, int from, long heapWeight) {
         return Arrays.equals(bytes, from, bytes.length, other.bytes, other.from, other.bytes.length);
     }
 
-    static boolean hasSerial(byte[] record, long serial) {
-        return record.length > FIXED_BYTES && ByteBuffer.wrap(record).getLong() == serial;
+    /** The value that ends a record from that offset on; null if the record is of another write, or has no value. */
+    static @Nullable Body parse(byte[] record, int at, long serial) {
+        ByteBuffer fields = ByteBuffer.wrap(record);
+        return record.length > at + Long.BYTES && fields.getLong() == serial
+                ? new Body(record, at + Long.BYTES, fields.getLong(at))
+                : null;
     }
 
-    static Body parse(byte[] record) {
-        return new Body(record, FIXED_BYTES, ByteBuffer.wrap(record).getLong(Long.BYTES));
+    int storedBytes() {
+        return Long.BYTES + length();
     }
 
-    byte[] toBytes(long serial) {
-        return ByteBuffer.allocate(FIXED_BYTES + length())
-                .putLong(serial)
-                .putLong(heapWeight)
-                .put(bytes, from, length())
-                .array();
+    /** The record of a value that is stored apart from its head. */
+    byte[] toRecord(long serial) {
+        ByteBuffer record = ByteBuffer.allocate(Long.BYTES + storedBytes());
+        appendTo(record.putLong(serial));
+        return record.array();
+    }
+
+    void appendTo(ByteBuffer record) {
+        record.putLong(heapWeight).put(bytes, from, length());
     }
 }

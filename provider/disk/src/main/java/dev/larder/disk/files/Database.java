@@ -14,7 +14,6 @@ import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
 import org.rocksdb.FlushOptions;
-import org.rocksdb.HashLinkedListMemTableConfig;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -24,7 +23,6 @@ import org.rocksdb.WALRecoveryMode;
 final class Database {
     private static final long SMALLEST_BUFFER = 64 << 10;
     private static final long LARGEST_BUFFER = 32 << 20;
-    private static final int BYTES_FOR_EACH_BUCKET = 256;
     private static final int MOST_OPEN_FILES = 512;
 
     /** Named, so that a later RocksDB does not change the files unnoticed. */
@@ -97,11 +95,6 @@ final class Database {
                 .setLevel0SlowdownWritesTrigger(mostFreshTables)
                 .setLevel0StopWritesTrigger(mostFreshTables)
                 .setOptimizeFiltersForHits(true)
-                // Hashing leaves the sorting of rows to the flush, which takes a third off an overwrite.
-                .useFixedLengthPrefixExtractor(Integer.BYTES)
-                .setMemTableConfig(new HashLinkedListMemTableConfig()
-                        .setBucketCount(buffer / BYTES_FOR_EACH_BUCKET)
-                        .setIfLogBucketDistWhenFlush(false))
                 .setTableFormatConfig(new BlockBasedTableConfig()
                         .setFormatVersion(TABLE_FORMAT)
                         .setBlockCache(shared.memory)
@@ -116,9 +109,10 @@ final class Database {
     }
 
     /** Starts to move the write buffers to files, which frees their memory. */
-    void flush() throws RocksDBException {
+    boolean flush() throws RocksDBException {
         try (FlushOptions soon = new FlushOptions().setWaitForFlush(false).setAllowWriteStall(true)) {
             rocks.flush(soon, List.of(bodies, heads));
+            return true;
         }
     }
 

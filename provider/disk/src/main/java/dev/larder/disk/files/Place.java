@@ -9,6 +9,7 @@ public class Place {
 
     // Set before the place is stored, and then changed under the lock for writing.
     int row;
+    boolean valueInHead;
     volatile long deadline;
     boolean hidden;
 

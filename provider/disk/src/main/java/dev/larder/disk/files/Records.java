@@ -7,6 +7,7 @@ import dev.larder.internal.store.StoreException;
 import dev.larder.internal.support.Log;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -17,7 +18,8 @@ import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
 
 /**
- * A cache's entries on disk, each a {@link Head} and a {@link Body} that are written together.
+ * A cache's entries on disk, each a {@link Head} and a {@link Body} that are written together: a small value in its
+ * head's record, and a large one in a record of its own, which a restart does not read.
  *
  * <p>Invariant: whatever was {@linkplain #discard discarded} before a write began is deleted with that write at the
  * latest. So an eviction costs no write of its own, and yet no key is ever on disk twice. When a write returns, it is in
@@ -29,11 +31,15 @@ public final class Records {
     /** A batch keeps its native buffer, so one that has grown beyond this is not used again. */
     private static final int KEPT_BATCH_BYTES = 256 << 10;
 
+    /** Up to this size a value costs a restart less than a second record would cost each write. */
+    private static final int LARGEST_VALUE_IN_HEAD = 1536;
+
     /** Has passed on every clock. */
     private static final long HIDDEN = 0;
 
+    final Volume volume;
+
     private final String cacheName;
-    private final Volume volume;
     private final Compactions compactions;
     private final Rocks shared;
     private final Rows rows = new Rows();
@@ -44,6 +50,9 @@ public final class Records {
 
     /** Guards the batch, the changes to places, and replacing the database. No users' code but a ticker runs under it. */
     private final ReentrantLock writing = new ReentrantLock();
+
+    /** Includes every row that has a body's record on disk. */
+    private final BitSet withBody = new BitSet();
 
     private WriteBatch batch;
     private boolean closed;
@@ -83,7 +92,7 @@ public final class Records {
         Map<Integer, Head> heads = new LinkedHashMap<>();
         try {
             return volume.use(database -> {
-                try (RocksIterator at = database.rocks.newIterator(database.heads, shared.inOrder)) {
+                try (RocksIterator at = database.rocks.newIterator(database.heads, shared.readOnce)) {
                     for (at.seek(Database.keyOf(fromRow)); at.isValid() && heads.size() < most; at.next()) {
                         heads.put(ByteBuffer.wrap(at.key()).getInt(), Head.parse(at.value()));
                     }
@@ -108,7 +117,9 @@ public final class Records {
         if (head.serial() > serials.get()) {
             serials.set(head.serial());
         }
+        withBody.set(row, !head.hasValue());
         place.row = row;
+        place.valueInHead = head.hasValue();
         place.deadline = head.deadline();
         place.stored = true;
     }
@@ -116,9 +127,11 @@ public final class Records {
     /** The value, or null if the row does not have it: it is damaged, or the place is no longer stored. */
     public @Nullable Body read(Place place) {
         try {
-            byte[] record = volume.<byte @Nullable []>use(
-                    database -> database.rocks.get(database.bodies, Database.keyOf(place.row)));
-            return record != null && Body.hasSerial(record, place.serial) ? Body.parse(record) : null;
+            byte[] record = volume.<byte @Nullable []>use(database -> database.rocks.get(
+                    place.valueInHead ? database.heads : database.bodies, Database.keyOf(place.row)));
+            return record == null
+                    ? null
+                    : Body.parse(record, place.valueInHead ? Head.end(record) : Long.BYTES, place.serial);
         } catch (RocksDBException | IOException cause) {
             if (Volume.isDamage(cause)) {
                 return null;
@@ -130,8 +143,10 @@ public final class Records {
     /** Stores an entry, in the row of the key's old value if it has one. The key is held. */
     public void put(
             @Nullable Place old, Place place, long version, long deadline, long timeout, byte[] key, Body body) {
-        byte[] head = new Head(place.serial, version, deadline, timeout, body.length(), key).toBytes();
-        byte[] value = body.toBytes(place.serial);
+        place.valueInHead = persistent && body.length() <= LARGEST_VALUE_IN_HEAD;
+        byte[] head = new Head(place.serial, version, deadline, timeout, body.length(), key, place.valueInHead)
+                .toRecord(body);
+        byte[] apart = place.valueInHead ? null : body.toRecord(place.serial);
         place.deadline = deadline;
         compactions.awaitRoom(Head.weight(key.length, body.length()));
         write(() -> {
@@ -144,14 +159,7 @@ public final class Records {
                 if (replaced != null) {
                     replaced.stored = false;
                 }
-                Database database = volume.current();
-                byte[] row = Database.keyOf(place.row);
-                beginBatch(doomed, inherits ? 1 : 0);
-                batch.put(database.bodies, row, value);
-                if (persistent) {
-                    batch.put(database.heads, row, head);
-                }
-                send(value.length + head.length);
+                writeRow(place.row, head, apart, doomed, inherits ? 1 : 0);
                 place.stored = true;
             } finally {
                 rows.endDeleting(doomed, place.stored, inherits);
@@ -162,6 +170,37 @@ public final class Records {
                 }
             }
         });
+    }
+
+    /** Writes one row's records, and with them deletes the doomed rows from an index on. */
+    private void writeRow(int row, byte[] head, byte @Nullable [] body, int[] doomed, int from)
+            throws RocksDBException, IOException {
+        if (body == null && !withBody.get(row) && from == doomed.length) {
+            writeHead(row, head);
+            return;
+        }
+        Database database = volume.current();
+        byte[] key = Database.keyOf(row);
+        beginBatch(doomed, from);
+        if (body != null) {
+            withBody.set(row);
+            batch.put(database.bodies, key, body);
+        } else if (withBody.get(row)) {
+            batch.delete(database.bodies, key);
+        }
+        if (persistent) {
+            batch.put(database.heads, key, head);
+        }
+        send(head.length + (body == null ? 0 : body.length));
+        withBody.set(row, body != null);
+    }
+
+    /** One call of RocksDB, where a batch takes three. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
+    private void writeHead(int row, byte[] record) throws RocksDBException, IOException {
+        Database database = volume.current();
+        database.rocks.put(database.heads, shared.logged, Database.keyOf(row), record);
+        writtenBytes += record.length;
     }
 
     /** Changes the deadline that a restart finds, and with a {@code timeout} that is not negative, that as well. */
@@ -187,12 +226,8 @@ public final class Records {
         byte[] row = Database.keyOf(place.row);
         byte[] found = persistent && place.stored ? database.rocks.get(database.heads, row) : null;
         if (found != null) {
-            Head was = Head.parse(found);
-            long own = timeout < 0 ? was.ownTimeout() : timeout;
-            Head head = new Head(was.serial(), was.version(), deadline, own, was.valueBytes(), was.key());
-            batch.clear();
-            batch.put(database.heads, row, head.toBytes());
-            send(found.length);
+            Head.retime(found, deadline, timeout);
+            writeHead(place.row, found);
         }
     }
 
@@ -247,7 +282,9 @@ public final class Records {
         batch.clear();
         for (int i = from; i < doomed.length; i++) {
             byte[] row = Database.keyOf(doomed[i]);
-            batch.delete(volume.current().bodies, row);
+            if (withBody.get(doomed[i])) {
+                batch.delete(volume.current().bodies, row);
+            }
             if (persistent) {
                 batch.delete(volume.current().heads, row);
             }
@@ -312,7 +349,7 @@ public final class Records {
     private StoreException unavailable(String verb, Exception cause) {
         return StoreException.unavailable(
                 "cannot " + verb + " its files in " + volume.directory.path + " (" + cause.getMessage()
-                        + "). Free space on that disk or mend it, and the cache goes on by itself; or clear the cache.",
+                        + "). Free space on that disk or repair it, and the cache recovers by itself; or clear the cache.",
                 cause);
     }
 
@@ -374,9 +411,14 @@ public final class Records {
         }
     }
 
-    /** Leaves the shared write buffers to other caches. */
-    public void flush() {
-        write(() -> volume.current().flush());
+    /** Leaves the shared write buffers to other caches. False if RocksDB is too busy for that now. */
+    public boolean flush() {
+        try {
+            volume.use(Database::flush);
+            return true;
+        } catch (RocksDBException | IOException toldToTheNextWriter) {
+            return false;
+        }
     }
 
     public long leastPageVersion() {

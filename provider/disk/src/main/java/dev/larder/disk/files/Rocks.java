@@ -25,7 +25,7 @@ final class Rocks {
     final LRUCache memory = new LRUCache(NATIVE_BYTES, 4, false, 0.5);
     final WriteBufferManager writeBuffers = new WriteBufferManager(WRITE_BUFFER_BYTES, memory);
     final BloomFilter filter = new BloomFilter(10);
-    final ReadOptions inOrder = new ReadOptions().setTotalOrderSeek(true);
+    final ReadOptions readOnce = new ReadOptions().setFillCache(false);
     final WriteOptions logged = new WriteOptions();
 
     private Rocks() {}
