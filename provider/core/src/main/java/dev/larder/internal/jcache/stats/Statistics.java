@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class Statistics implements CacheStatisticsMXBean {
     private static final int READS_BETWEEN_REPORTS = 2048;
     private static final int EXACT_EVICTION_SIZES = 4096;
-    private static final int EVICTION_SIZE_ODDS = 32;
+    private static final int SIZES_BETWEEN_DOUBLINGS = 1024;
+    private static final int LONGEST_SIZE_ODDS = 256;
 
     public final ReadCounts items = new ReadCounts();
     public final MeanTime getTime = new MeanTime();
@@ -53,8 +54,9 @@ public final class Statistics implements CacheStatisticsMXBean {
 
     private volatile boolean enabled;
 
-    /** A race on it only moves the moment at which sampling begins. */
-    private int estimatedEvictions;
+    // One evicted entry in so many is estimated. Races on these two only move the moment at which the odds double.
+    private int sizeOdds = 1;
+    private int sizesUntilDoubling = EXACT_EVICTION_SIZES;
 
     /** What is counted for items and for query pages alike. */
     public static final class ReadCounts {
@@ -150,16 +152,20 @@ public final class Statistics implements CacheStatisticsMXBean {
         count(present ? checksOfPresent : checksOfAbsent, 1);
     }
 
-    /** An entry that was never weighed is estimated now, and only by sample once there have been many. */
+    /** An entry that was never weighed is estimated now, and by an ever smaller sample once there have been many. */
     public void evicted(Object key, Object value, long weight) {
         of(key).evictions.increment();
         if (weight >= 0) {
             evictedBytes.add(weight);
-        } else if (estimatedEvictions < EXACT_EVICTION_SIZES) {
-            estimatedEvictions++;
-            evictedBytes.add(Sizes.ofEntry(key, value));
-        } else if (ThreadLocalRandom.current().nextInt(EVICTION_SIZE_ODDS) == 0) {
-            evictedBytes.add(EVICTION_SIZE_ODDS * Sizes.ofEntry(key, value));
+            return;
+        }
+        int odds = sizeOdds;
+        if ((ThreadLocalRandom.current().nextInt() & (odds - 1)) == 0) {
+            evictedBytes.add(odds * Sizes.ofEntry(key, value));
+            if (odds < LONGEST_SIZE_ODDS && --sizesUntilDoubling <= 0) {
+                sizesUntilDoubling = SIZES_BETWEEN_DOUBLINGS;
+                sizeOdds = 2 * odds;
+            }
         }
     }
 
