@@ -58,7 +58,7 @@ public final class LarderAutoConfiguration {
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     @ConditionalOnBean(CacheAspectSupport.class)
     static InterceptorReplacer larderInterceptorReplacer() {
-        return new InterceptorReplacer();
+        return new InterceptorReplacer(LarderSpringCacheManager.class);
     }
 
     @Configuration(proxyBeanMethods = false)

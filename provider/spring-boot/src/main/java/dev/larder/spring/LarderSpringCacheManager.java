@@ -17,8 +17,8 @@ import org.springframework.cache.Cache;
 import org.springframework.cache.jcache.JCacheCacheManager;
 
 /**
- * Spring's view of a Larder manager. Unlike its superclass it creates missing caches, caches futures and reactive types,
- * and runs {@code sync = true} methods as shared loads.
+ * A Spring {@code CacheManager} over a Larder manager, which the starter declares by itself. Unlike its superclass it creates missing caches, caches futures and reactive types,
+ * and lets concurrent calls of a {@code sync = true} method share one run, without locking on hits.
  *
  * <p>A heap cache that it creates stores by reference, unless a setting says otherwise.
  */

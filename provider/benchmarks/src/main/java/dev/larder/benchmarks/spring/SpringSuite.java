@@ -2,6 +2,7 @@ package dev.larder.benchmarks.spring;
 
 import dev.larder.benchmarks.harness.Bench;
 import dev.larder.benchmarks.harness.Comparison;
+import dev.larder.benchmarks.harness.Figures;
 import dev.larder.benchmarks.harness.Operation;
 import dev.larder.benchmarks.harness.Resources;
 import dev.larder.benchmarks.harness.Row;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
@@ -25,24 +27,32 @@ public final class SpringSuite implements Suite {
     private static final String LARDER = "Larder";
     private static final String CAFFEINE = "Caffeine";
     private static final String SPEC = "maximumSize=10000,expireAfterWrite=10m";
-    private static final Long[] IDS =
-            IntStream.range(0, 1 << 10).mapToObj(id -> 1000L + id).toArray(Long[]::new);
+
+    /** Caffeine notes no reads until a cache is half full, so each row comes on both sides of that. */
+    private static final List<Integer> ENTRIES = List.of(1 << 10, 1 << 13);
 
     @Override
     public List<Row> rows() {
-        return List.of(
-                method("@Cacheable", false, Titles::plain),
-                method("@Cacheable, sync", false, Titles::sync),
+        return ENTRIES.stream().flatMap(SpringSuite::rowsOf).toList();
+    }
+
+    private static Stream<Row> rowsOf(int entries) {
+        Long[] ids = IntStream.range(0, entries).mapToObj(id -> 1000L + id).toArray(Long[]::new);
+        return Stream.of(
+                method(ids, "@Cacheable", false, Titles::plain),
+                method(ids, "@Cacheable, sync", false, Titles::sync),
                 method(
+                        ids,
                         "@Cacheable future",
                         true,
                         (titles, id) -> titles.future(id).join()),
                 method(
+                        ids,
                         "@Cacheable future, sync",
                         true,
                         (titles, id) -> titles.syncFuture(id).join()),
-                cacheAlone("Cache.get", SPEC),
-                cacheAlone("Cache.get, no expiry", "maximumSize=10000"));
+                cacheAlone(ids, "Cache.get", SPEC),
+                cacheAlone(ids, "Cache.get, no expiry", "maximumSize=10000"));
     }
 
     @Override
@@ -53,36 +63,42 @@ public final class SpringSuite implements Suite {
                 .note("Caffeine is in its asynchronous mode only for the futures, which need it."));
     }
 
-    private static Row method(String name, boolean async, BiFunction<Titles, Long, String> call) {
-        Row row = Row.named(name).extraWarmups(12);
+    private static Row method(Long[] ids, String name, boolean async, BiFunction<Titles, Long, String> call) {
+        Row row = row(ids, name).extraWarmups(12);
         for (String contender : List.of(LARDER, CAFFEINE)) {
             row.with(contender, resources -> {
-                Titles titles = fill(start(contender, SPEC, async, resources), call, resources);
-                return step -> call.apply(titles, idAt(step));
+                Titles titles = fill(ids, start(contender, SPEC, async, resources), call, resources);
+                return step -> call.apply(titles, idAt(ids, step));
             });
         }
         return row;
     }
 
-    private static Row cacheAlone(String name, String spec) {
-        Row row = Row.named(name);
+    private static Row cacheAlone(Long[] ids, String name, String spec) {
+        Row row = row(ids, name);
         for (String contender : List.of(LARDER, CAFFEINE)) {
             row.with(contender, resources -> {
                 ApplicationContext context = start(contender, spec, false, resources);
-                fill(context, Titles::plain, resources);
-                return gets(Objects.requireNonNull(
-                        context.getBean(CacheManager.class).getCache("plain")));
+                fill(ids, context, Titles::plain, resources);
+                return gets(
+                        ids,
+                        Objects.requireNonNull(
+                                context.getBean(CacheManager.class).getCache("plain")));
             });
         }
         return row;
     }
 
-    private static Operation gets(Cache cache) {
-        return step -> Objects.requireNonNull(cache.get(idAt(step))).get();
+    private static Operation gets(Long[] ids, Cache cache) {
+        return step -> Objects.requireNonNull(cache.get(idAt(ids, step))).get();
     }
 
-    private static Long idAt(int step) {
-        return IDS[step & (IDS.length - 1)];
+    private static Row row(Long[] ids, String name) {
+        return Row.named(Figures.whole(ids.length) + " entries: " + name);
+    }
+
+    private static Long idAt(Long[] ids, int step) {
+        return ids[step & (ids.length - 1)];
     }
 
     private static ApplicationContext start(String contender, String spec, boolean async, Resources resources) {
@@ -104,14 +120,15 @@ public final class SpringSuite implements Suite {
     }
 
     /** Fills the cache, and voids the measurement if any timed call turns out to have missed. */
-    private static Titles fill(ApplicationContext context, BiFunction<Titles, Long, String> call, Resources resources) {
+    private static Titles fill(
+            Long[] ids, ApplicationContext context, BiFunction<Titles, Long, String> call, Resources resources) {
         Titles titles = context.getBean(Titles.class);
-        for (Long id : IDS) {
+        for (Long id : ids) {
             Objects.requireNonNull(call.apply(titles, id));
         }
         resources.closeLater(() -> {
-            if (titles.runs() != IDS.length) {
-                throw new IllegalStateException(titles.runs() + " calls missed, for " + IDS.length + " keys.");
+            if (titles.runs() != ids.length) {
+                throw new IllegalStateException(titles.runs() + " calls missed, for " + ids.length + " keys.");
             }
         });
         return titles;

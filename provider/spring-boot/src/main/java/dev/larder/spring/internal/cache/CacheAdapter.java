@@ -2,6 +2,7 @@ package dev.larder.spring.internal.cache;
 
 import dev.larder.LarderCache;
 import dev.larder.LarderConfiguration;
+import dev.larder.internal.support.Causes;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -123,7 +124,7 @@ public class CacheAdapter extends AbstractValueAdaptingCache {
         try {
             return method.get().handle((value, failure) -> {
                 if (failure != null) {
-                    throw new MethodFailure(unwrap(failure));
+                    throw new MethodFailure(Causes.unwrap(failure));
                 }
                 return toStoreValue(value);
             });
@@ -138,12 +139,8 @@ public class CacheAdapter extends AbstractValueAdaptingCache {
         if (failure == null) {
             return fromStoreValue(stored);
         }
-        Throwable cause = unwrap(failure);
+        Throwable cause = Causes.unwrap(failure);
         throw new CompletionException(cause instanceof MethodFailure ? cause.getCause() : cause);
-    }
-
-    static Throwable unwrap(Throwable failure) {
-        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 
     @Override

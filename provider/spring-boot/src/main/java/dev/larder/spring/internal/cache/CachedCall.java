@@ -1,6 +1,7 @@
 package dev.larder.spring.internal.cache;
 
 import dev.larder.CacheUnavailableException;
+import dev.larder.internal.support.Causes;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
@@ -62,7 +63,7 @@ final class CachedCall extends CacheAdapter {
     @Override
     CompletableFuture<@Nullable Object> lookUpLater(Object key) {
         return super.lookUpLater(key).exceptionallyCompose(failure -> {
-            metOutage = unwrap(failure) instanceof CacheUnavailableException;
+            metOutage = Causes.unwrap(failure) instanceof CacheUnavailableException;
             return metOutage
                     ? CompletableFuture.<@Nullable Object>completedFuture(null)
                     : CompletableFuture.<@Nullable Object>failedFuture(failure);

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanFactoryAware;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.cache.CacheManager;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.jcache.interceptor.DefaultJCacheOperationSource;
 import org.springframework.core.PriorityOrdered;
@@ -16,7 +17,12 @@ import org.springframework.core.PriorityOrdered;
  * <p>It has priority because those beans are made while the other post-processors are still being registered.
  */
 public final class InterceptorReplacer implements BeanPostProcessor, BeanFactoryAware, PriorityOrdered {
+    private final Class<? extends CacheManager> ownManager;
     private @Nullable BeanFactory beans;
+
+    public InterceptorReplacer(Class<? extends CacheManager> ownManager) {
+        this.ownManager = ownManager;
+    }
 
     @Override
     public void setBeanFactory(BeanFactory beanFactory) {
@@ -32,7 +38,7 @@ public final class InterceptorReplacer implements BeanPostProcessor, BeanFactory
     public Object postProcessBeforeInitialization(Object bean, String name) {
         BeanFactoryAware replacement;
         if (bean.getClass() == CacheInterceptor.class) {
-            replacement = new OperationAwareInterceptor((CacheInterceptor) bean);
+            replacement = new OperationAwareInterceptor((CacheInterceptor) bean, ownManager);
         } else if (bean.getClass() == DefaultJCacheOperationSource.class) {
             replacement = new OperationAwareSource((DefaultJCacheOperationSource) bean);
         } else {
