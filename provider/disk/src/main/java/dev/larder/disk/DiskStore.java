@@ -44,16 +44,18 @@ final class DiskStore extends DiskSlots implements Space {
     }
 
     @Override
-    public @Nullable Object read(Object key) {
-        Handle handle = (Handle) index.read(key);
+    public @Nullable Object read(Object key, boolean expires) {
+        Handle handle = (Handle) index.read(key, expires);
         if (handle == null) {
             return null;
         }
         Object cached = handle.cached;
-        return cached != null && !(cached instanceof Encoded) ? heapHit(handle, cached) : readSlowly(key, handle);
+        return cached != null && !(cached instanceof Encoded)
+                ? heapHit(handle, cached)
+                : readSlowly(key, handle, expires);
     }
 
-    private @Nullable Object readSlowly(Object key, Handle found) {
+    private @Nullable Object readSlowly(Object key, Handle found, boolean expires) {
         Handle handle = found;
         for (int attempt = 0; handle != null; attempt++) {
             Object value = valueOf(key, handle, Touch.ACCESS);
@@ -61,7 +63,7 @@ final class DiskStore extends DiskSlots implements Space {
                 return value;
             }
             SpinLock.pause(attempt);
-            handle = (Handle) index.read(key);
+            handle = (Handle) index.read(key, expires);
         }
         return null;
     }

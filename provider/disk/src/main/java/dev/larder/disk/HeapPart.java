@@ -64,8 +64,13 @@ final class HeapPart implements StoreObserver {
         int now = admissions;
         if (now - handle.noticedAt > quietAdmissions) {
             handle.noticedAt = now;
-            store.read(handle);
+            store.read(handle, true);
         }
+    }
+
+    /** Whether a value would have to push another out. */
+    boolean isFull() {
+        return full;
     }
 
     /** Keeps a value in one of its forms, unless another thread is busy with it. */

@@ -171,7 +171,7 @@ final class RedisStore extends Store implements Space {
     }
 
     @Override
-    public @Nullable Object read(Object key) {
+    public @Nullable Object read(Object key, boolean expires) {
         return read(key, plainRead);
     }
 

@@ -35,13 +35,8 @@ public final class HeapStore extends HeapSlots implements Space, Background.Tick
     }
 
     @Override
-    public @Nullable Object read(Object key) {
-        return reads.read(key, true);
-    }
-
-    @Override
-    public @Nullable Object readWithoutExpiring(Object key) {
-        return reads.read(key, false);
+    public @Nullable Object read(Object key, boolean expires) {
+        return reads.read(key, expires);
     }
 
     @Override

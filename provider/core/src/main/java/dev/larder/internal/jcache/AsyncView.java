@@ -44,7 +44,7 @@ final class AsyncView<K, V> implements AsyncCache<K, V> {
         if (!readsAtOnce(key)) {
             return getOnWorker(key, context.readThrough);
         }
-        V value = reads.hitWithoutExpiring(key, true);
+        V value = reads.hit(key, true, false);
         return value != null ? CompletableFuture.<@Nullable V>completedFuture(value) : miss(key, context.readThrough);
     }
 
@@ -59,7 +59,7 @@ final class AsyncView<K, V> implements AsyncCache<K, V> {
     CompletableFuture<@Nullable V> getOnThisThread(
             K key, Function<? super K, ? extends CompletionStage<? extends @Nullable V>> source) {
         Arguments.present(source, "source");
-        V value = reads.hitWithoutExpiring(key, true);
+        V value = reads.hit(key, true, false);
         return value != null
                 ? CompletableFuture.<@Nullable V>completedFuture(value)
                 : miss(key, Source.ofStage(source, true));
@@ -128,7 +128,7 @@ final class AsyncView<K, V> implements AsyncCache<K, V> {
             others.addAll(reads.hitAll(keys, Freshness.ANY, found));
         } else {
             for (K key : keys) {
-                V value = reads.hitWithoutExpiring(key, source != null);
+                V value = reads.hit(key, source != null, false);
                 if (value == null) {
                     others.add(key);
                 } else {

@@ -122,7 +122,7 @@ final class Misses<K, V> {
     }
 
     /** Reading such an entry waits for its holder and runs listeners, which an asynchronous caller must be spared. */
-    boolean isExpired(Object key) {
+    private boolean isExpired(Object key) {
         return context.onHeap && store.probe(key, Touch.NONE) == Store.KeyState.EXPIRED;
     }
 

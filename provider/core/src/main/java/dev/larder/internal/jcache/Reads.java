@@ -55,36 +55,26 @@ final class Reads<K, V> {
     /** The standard read. */
     @Nullable
     V get(K key) {
-        V value = hit(key, readThrough != null);
+        V value = hit(key, readThrough != null, true);
         return value != null ? value : misses.serve(key, Freshness.ANY, readThrough);
     }
 
-    /** Checks the key, and gives its value if a read without a bound has no more to do. Most programs call little else. */
+    /**
+     * Checks the key, and gives its value if a read without a bound has no more to do. Most programs call little else.
+     *
+     * @param expires false for a caller that must neither wait for a key in the heap nor run a listener
+     */
     @Nullable
-    V hit(K key, boolean hasSource) {
+    V hit(K key, boolean hasSource, boolean expires) {
         if (plain && key != null) {
             try {
-                return valueOf(store.read(key));
+                return valueOf(store.read(key, expires));
             } catch (StoreException failure) {
                 return missOrThrow(failure, hasSource);
             }
         }
         checks.checkKey(key);
-        return hit(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, hasSource);
-    }
-
-    /** As {@link #hit(Object, boolean)}, but in the heap this neither waits nor runs a listener. */
-    @Nullable
-    V hitWithoutExpiring(K key, boolean hasSource) {
-        if (plain && key != null) {
-            try {
-                return valueOf(store.readWithoutExpiring(key));
-            } catch (StoreException failure) {
-                return missOrThrow(failure, hasSource);
-            }
-        }
-        checks.checkKey(key);
-        return misses.isExpired(key) ? null : hit(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, hasSource);
+        return hit(key, Snapshot.ANY_AGE, Snapshot.ANY_VERSION, hasSource, expires);
     }
 
     @SuppressWarnings("unchecked") // By reference, the stored form is the value.
@@ -95,18 +85,18 @@ final class Reads<K, V> {
     /** Reads an item or a page, whose key has been checked. */
     @Nullable
     V get(Object key, Freshness freshness, @Nullable Source source) {
-        V value = hit(key, freshness.maxAge(), freshness.leastVersion(), source != null);
+        V value = hit(key, freshness.maxAge(), freshness.leastVersion(), source != null, true);
         return value != null ? value : misses.serve(key, freshness, source);
     }
 
     @Nullable
-    V hit(Object key, long maxAge, long leastVersion, boolean hasSource) {
+    V hit(Object key, long maxAge, long leastVersion, boolean hasSource, boolean expires) {
         long start = statistics.startRead(key);
         V value = null;
         try {
             value = values.thawOrMiss(
                     maxAge == Snapshot.ANY_AGE && leastVersion == Snapshot.ANY_VERSION
-                            ? store.read(key)
+                            ? store.read(key, expires)
                             : store.read(key, Touch.ACCESS, Math.min(maxAge, refreshAfter), leastVersion));
         } catch (StoreException failure) {
             missOrThrow(failure, hasSource);

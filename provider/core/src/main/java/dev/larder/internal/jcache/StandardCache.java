@@ -101,7 +101,7 @@ public final class StandardCache<K, V> implements LarderCache<K, V> {
     public @Nullable V get(K key, Duration maxStaleness) {
         checks.checkKey(key);
         long maxAge = Arguments.saturatedNanos(Arguments.staleness(maxStaleness));
-        V value = reads.hit(key, maxAge, Snapshot.ANY_VERSION, context.readThrough != null);
+        V value = reads.hit(key, maxAge, Snapshot.ANY_VERSION, context.readThrough != null, true);
         return value != null ? value : reads.misses.serve(key, Freshness.youngerThan(maxAge), context.readThrough);
     }
 
@@ -109,7 +109,7 @@ public final class StandardCache<K, V> implements LarderCache<K, V> {
     public @Nullable V get(K key, Function<? super K, ? extends @Nullable V> source) {
         checks.checkOpen();
         Arguments.present(source, "source");
-        V value = reads.hit(key, true);
+        V value = reads.hit(key, true, true);
         return value != null ? value : reads.misses.serve(key, Freshness.ANY, Source.ofFunction(source));
     }
 

@@ -36,7 +36,7 @@ public interface Lifetimes {
         return FOREVER;
     }
 
-    /** The age from which {@link Store#read(Object)} leaves an entry to the rules, which refresh it. A constant. */
+    /** The age from which {@link Store#read(Object, boolean)} leaves an entry to the rules, which refresh it. A constant. */
     default long refreshAfter() {
         return FOREVER;
     }

@@ -31,13 +31,12 @@ public abstract class Store extends Slots {
     /** What makes the stored form of values, and the copies of keys. */
     public abstract Copier copier();
 
-    /** The plain read: a {@link Touch#ACCESS} of a value that is younger than {@link Lifetimes#refreshAfter}. */
-    public abstract @Nullable Object read(Object key);
-
-    /** As {@link #read(Object)}, but a {@link KeyState#EXPIRED} entry is left where it is. */
-    public @Nullable Object readWithoutExpiring(Object key) {
-        return probe(key, Touch.NONE) == KeyState.EXPIRED ? null : read(key);
-    }
+    /**
+     * The plain read: a {@link Touch#ACCESS} of a value that is younger than {@link Lifetimes#refreshAfter}.
+     *
+     * @param expires false to leave a {@link KeyState#EXPIRED} entry where it is, since ending it may wait and run listeners
+     */
+    public abstract @Nullable Object read(Object key, boolean expires);
 
     /** The value, or null. An entry that {@link Snapshot#satisfies} would refuse is left untouched. */
     public abstract @Nullable Object read(Object key, Touch touch, long maxAge, long leastVersion);

@@ -84,7 +84,7 @@ public final class LocalCache implements Watcher {
     }
 
     public @Nullable Hit find(EntryId id, ReadTerms terms) {
-        Hit hit = hitOf((Copy) copies.read(id));
+        Hit hit = hitOf((Copy) copies.read(id, true));
         return hit != null && hit.satisfies(terms) ? hit : null;
     }
 

@@ -5,12 +5,12 @@ import dev.larder.internal.concurrent.LimitedExecutor;
 import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.jcache.stats.Statistics;
 import dev.larder.internal.store.StoreException;
+import dev.larder.internal.support.Causes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -177,7 +177,7 @@ public final class AsyncLoading {
                     counts.loadTime.stop(start, 1);
                     complete(fetch, needed.get(0), value, ended);
                 } else {
-                    fail(fetch, ended, loading.callFailed(unwrap(failure), 1));
+                    fail(fetch, ended, loading.callFailed(Causes.unwrap(failure), 1));
                 }
             });
             if (!ended.isDone()) {
@@ -195,10 +195,6 @@ public final class AsyncLoading {
         } catch (Exception failure) {
             return CompletableFuture.failedFuture(failure);
         }
-    }
-
-    private static Throwable unwrap(Throwable failure) {
-        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 
     /** The thread that completes a stage may be an I/O thread, so it stores the value only if that cannot block. */

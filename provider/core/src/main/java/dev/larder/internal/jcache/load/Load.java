@@ -2,6 +2,7 @@ package dev.larder.internal.jcache.load;
 
 import dev.larder.internal.concurrent.Waits;
 import dev.larder.internal.store.Ticket;
+import dev.larder.internal.support.Causes;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileLockInterruptionException;
@@ -12,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One key's part in a {@link Fetch}, which other readers of that key may wait for. */
 public final class Load extends Ticket {
-    private static final int MOST_CAUSES = 32;
-
     final Fetch fetch;
 
     /** A load of the same key that was running when this one began, but could not be shared. */
@@ -72,17 +71,12 @@ public final class Load extends Ticket {
     }
 
     static boolean stemsFromInterrupt(Throwable thrown) {
-        Throwable cause = thrown;
-        for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
-            // The subclasses of InterruptedIOException are time-outs.
-            if (cause instanceof InterruptedException
-                    || cause instanceof ClosedByInterruptException
-                    || cause instanceof FileLockInterruptionException
-                    || cause.getClass() == InterruptedIOException.class) {
-                return true;
-            }
-        }
-        return false;
+        // The subclasses of InterruptedIOException are time-outs.
+        return Causes.chain(thrown).stream()
+                .anyMatch(cause -> cause instanceof InterruptedException
+                        || cause instanceof ClosedByInterruptException
+                        || cause instanceof FileLockInterruptionException
+                        || cause.getClass() == InterruptedIOException.class);
     }
 
     void publish() {

@@ -185,7 +185,8 @@ public final class Refresher {
         }
         if (failure != null) {
             log.warn(
-                    () -> loading.checks.about("refreshed an entry, and then failed to store or announce it."),
+                    () -> loading.checks.about(
+                            "refreshed an entry, and then failed to store it or to tell its listeners."),
                     failure);
         }
         // The pause is for an entry that keeps its version, because it is locked or another node is reloading it.
