@@ -159,20 +159,21 @@ final class HeapReads {
 
     /** An entry without a deadline, for which the clock is read only if someone asks for its age. */
     private static final class Untimed extends Snapshot {
+        private static final long NOT_ASKED = -1;
+
         private final Clock clock;
-        private long knownAge = -1;
 
         Untimed(Object value, long stamp, Clock clock) {
-            super(value, stamp, 0, Lifetimes.FOREVER);
+            super(value, stamp, NOT_ASKED, Lifetimes.FOREVER);
             this.clock = clock;
         }
 
         @Override
         public long age() {
-            if (knownAge < 0) {
-                knownAge = WriteStamps.age(version(), clock.exact());
+            if (age == NOT_ASKED) {
+                age = WriteStamps.age(version(), clock.exact());
             }
-            return knownAge;
+            return age;
         }
     }
 

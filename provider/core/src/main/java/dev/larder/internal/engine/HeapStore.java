@@ -67,7 +67,8 @@ public final class HeapStore extends HeapSlots implements Space, Background.Tick
             int hash = table.hash(ticket.key);
             Node node = table.find(ticket.key, hash);
             ticket.version = nextStamp(hash, node == null ? 0 : node.stamp);
-            ticket.found = node == null ? null : reads.read(ticket.key, touch, maxAge, leastVersion);
+            // No entry is younger than no time, so a reload of every key is spared the clock.
+            ticket.found = node == null || maxAge == 0 ? null : reads.read(ticket.key, touch, maxAge, leastVersion);
         }
         return () -> {};
     }

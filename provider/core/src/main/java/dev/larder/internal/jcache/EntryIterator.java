@@ -15,7 +15,8 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
     private final CacheContext<K, V> context;
     private final Writes<K, V> writes;
     private final Walk walk;
-    private Cache.@Nullable Entry<K, V> next;
+    private @Nullable Snapshot nextItem;
+    private @Nullable V nextValue;
     private @Nullable Object lastKey;
 
     EntryIterator(CacheContext<K, V> context, Writes<K, V> writes) {
@@ -27,27 +28,27 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
     @Override
     public boolean hasNext() {
         try {
-            for (Snapshot item; next == null && (item = walk.next()) != null; ) {
-                V value = context.values.thawOrMiss(item.value());
-                next = value == null ? null : new ReadEntry<>(context.values.copyKey(walk.key()), value, item);
+            while (nextValue == null && (nextItem = walk.next()) != null) {
+                nextValue = context.values.thawOrMiss(nextItem.value());
             }
         } catch (StoreException failure) {
             throw context.checks.translate(failure);
         }
         context.checks.checkOpen();
-        return next != null;
+        return nextValue != null;
     }
 
+    /** The entry is made here and stored nowhere, so that the compiler can keep it off the heap. */
     @Override
     public Cache.Entry<K, V> next() {
         if (!hasNext()) {
             throw new NoSuchElementException();
         }
-        Cache.Entry<K, V> entry = Objects.requireNonNull(next);
-        next = null;
+        V value = Objects.requireNonNull(nextValue);
+        nextValue = null;
         lastKey = walk.key();
         context.statistics.iterated();
-        return entry;
+        return new ReadEntry<>(copyOf(lastKey), value, Objects.requireNonNull(nextItem));
     }
 
     @Override
@@ -58,6 +59,14 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
             throw new IllegalStateException("Call next() before each remove().");
         }
         lastKey = null;
-        writes.remove(context.checks.translating(() -> context.values.copyKey(key)));
+        writes.remove(copyOf(key));
+    }
+
+    private K copyOf(Object key) {
+        try {
+            return context.values.copyKey(key);
+        } catch (StoreException failure) {
+            throw context.checks.translate(failure);
+        }
     }
 }

@@ -10,7 +10,7 @@ public class Snapshot {
 
     private final Object value;
     private final long version;
-    private final long age;
+    protected long age;
     private final long timeLeft;
 
     public Snapshot(Object value, long version, long age, long timeLeft) {
