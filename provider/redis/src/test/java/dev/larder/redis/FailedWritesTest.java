@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.larder.CacheUnavailableException;
+import dev.larder.EntryLock;
 import dev.larder.Expiry;
 import dev.larder.LarderCache;
 import dev.larder.redis.testing.Eventually;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.cache.Cache;
@@ -133,6 +135,45 @@ class FailedWritesTest extends OnOwnServer {
 
         assertThatThrownBy(() -> Counters.increment(cache, "a")).isInstanceOf(CacheException.class);
         redis.call("CONFIG", "SET", "min-replicas-to-write", 0);
+
+        assertThat(cache.containsKey("a")).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"putAndUnlock", "put", "putAll", "remove"})
+    void writeThatCannotFetchEarlierEventsAfterItsWriterLeavesNoOldValue(String call) {
+        MapSource<String, Integer> source = new MapSource<>();
+        LarderCache<String, Integer> cache = nodes.open(source.readAndWriteThrough(configuration()));
+        Cache<String, Integer> other = node();
+        cache.put("a", 1);
+        // The background stays in this listener, so the write has to fetch the events for itself.
+        CompletableFuture<Void> written = new CompletableFuture<>();
+        RecordingListener<String, Integer> listener = new RecordingListener<String, Integer>().onEvent(event -> {
+            if (event.key().equals("slow")) {
+                written.join();
+            }
+        });
+        cache.registerCacheEntryListener(listener.synchronous());
+        other.put("slow", 1);
+        Eventually.until(() -> !listener.events().isEmpty());
+        EntryLock<Integer> lock = cache.lock("a", HOUR, Duration.ZERO);
+        other.put("unheard", 1);
+        source.onChange(changed -> redis.call("ACL", "SETUSER", "default", "-xrange"));
+
+        try {
+            assertThatThrownBy(() -> {
+                        switch (call) {
+                            case "putAndUnlock" -> lock.putAndUnlock(2);
+                            case "put" -> cache.put("a", 2);
+                            case "putAll" -> cache.putAll(Map.of("a", 2));
+                            default -> cache.remove("a");
+                        }
+                    })
+                    .isInstanceOf(CacheException.class);
+        } finally {
+            redis.call("ACL", "SETUSER", "default", "+xrange");
+            written.complete(null);
+        }
 
         assertThat(cache.containsKey("a")).isFalse();
     }

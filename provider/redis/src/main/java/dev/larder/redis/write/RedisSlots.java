@@ -149,7 +149,15 @@ public final class RedisSlots extends Slots {
         Grant grant = look(slot);
         if (!slot.caughtUp) {
             slot.caughtUp = true;
-            feed.catchUp(slot.id, grant.lastEvent());
+            try {
+                feed.catchUp(slot.id, grant.lastEvent());
+            } catch (RuntimeException | Error e) {
+                if (slot.met.changesSource()) {
+                    // The writer may have run, and the release would leave the old value in place.
+                    drops.dropLater(slot.id);
+                }
+                throw e;
+            }
         }
         return slot.value;
     }
