@@ -203,9 +203,14 @@ abstract class Deployment implements AutoCloseable {
         @Override
         void failOver() {
             RedisProcess successor = otherThan(primaries().get(0));
-            Eventually.until(() ->
-                    group.sentinels.get(0).call("SENTINEL", "FAILOVER", "main").equals("OK"));
-            Eventually.until(() -> allName(successor));
+            RedisProcess leader = group.sentinels.get(0);
+            // A Sentinel may give up a failover that it has accepted, and refuses a second while one runs.
+            Eventually.until(() -> {
+                if (!group.primaryOf(leader).equals(successor)) {
+                    leader.call("SENTINEL", "FAILOVER", "main");
+                }
+                return allName(successor);
+            });
         }
 
         @Override
