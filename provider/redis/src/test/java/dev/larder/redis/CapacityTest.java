@@ -112,12 +112,18 @@ class CapacityTest extends OnOwnServer {
         limitMemory("volatile-lru");
         LarderCache<Object, byte[]> cache =
                 nodes.open(this.<Object, byte[]>configuration().setExpiry(Expiry.sliding(HOUR)));
-        for (int key = 0; key < 400; key++) {
+        cache.put(0, VALUE);
+        cache.get(0);
+        assertThat(redis.call("ZCARD", named("deadlines"))).isEqualTo(1L);
+
+        for (int key = 1; key < 400; key++) {
             cache.put(key, VALUE);
             cache.get(key);
         }
+
+        // There is no least size, because the server may evict the index too.
         Eventually.passes(
-                () -> assertThat((Long) redis.call("ZCARD", named("deadlines"))).isBetween(10L, 130L));
+                () -> assertThat((Long) redis.call("ZCARD", named("deadlines"))).isLessThanOrEqualTo(130L));
     }
 
     @Test
