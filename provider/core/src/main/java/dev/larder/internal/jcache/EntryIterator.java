@@ -63,10 +63,6 @@ final class EntryIterator<K, V> implements Iterator<Cache.Entry<K, V>> {
     }
 
     private K copyOf(Object key) {
-        try {
-            return context.values.copyKey(key);
-        } catch (StoreException failure) {
-            throw context.checks.translate(failure);
-        }
+        return context.checks.translating(() -> context.values.copyKey(key));
     }
 }
